@@ -1,7 +1,5 @@
 package mqsh.cli.driver.amqp1;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Map;
@@ -21,6 +19,7 @@ import mqsh.cli.driver.admin.DurableSubscriptions;
 import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.artemis.ManagementAccess;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.publishing.EnqueueCount;
 import mqsh.cli.driver.publishing.LossGuard;
@@ -30,7 +29,6 @@ import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
-import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldWriter;
@@ -40,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Artemis, whose queues mqsh examines through the management address. Releasing a message uses no delivery attempt. */
 final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operations {
     private final ArtemisManagement management = new ArtemisManagement(this);
-    private volatile @Nullable String obstacle;
+    private final ManagementAccess access = new ManagementAccess(this, null);
 
     ArtemisKind(Amqp1Broker broker, ServerIdentity identity) {
         super(broker, identity);
@@ -72,27 +70,12 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
         return ArtemisManagement.resultOf(json, Boolean.TRUE.equals(succeeded.scalar()), broker.name());
     }
 
-    @Override
-    boolean knowsDestinations() {
-        if (obstacle == null) {
-            try {
-                call("broker", "getVersion");
-                obstacle = "";
-            } catch (UnreachableException failure) {
-                throw failure;
-            } catch (Failure failure) {
-                obstacle = "this login cannot use " + ArtemisManagement.ADDRESS + " (" + failure.getMessage() + ")";
-            }
-        }
-        return obstacle().isEmpty();
-    }
-
     /**
      * Whether the address is full under the policy FAIL. Artemis then rejects other clients' messages, but only
      * withholds credit from AMQP 1.0 senders.
      */
     boolean isFullAndFailing(String address) {
-        return knowsDestinations()
+        return access.isAvailable()
                 && management
                         .settings(address)
                         .json()
@@ -100,10 +83,6 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
                         .asText()
                         .equals("FAIL")
                 && call("address." + address, "getAddressLimitPercent").asInt() >= 100;
-    }
-
-    private String obstacle() {
-        return requireNonNullElse(obstacle, "");
     }
 
     @Override
@@ -128,8 +107,8 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
 
     /** Fails for a queue that would not keep what is sent. Null if it cannot be examined, or is still to be created. */
     private @Nullable ArtemisQueue destinationQueue(Destination to, PublishRequest request) {
-        if (!knowsDestinations()) {
-            DestinationFacts.unknown(obstacle()).require(to, request);
+        if (!access.isAvailable()) {
+            DestinationFacts.unknown(access.obstacle()).require(to, request);
             return null;
         }
         Optional<ArtemisQueue> found = management.queue(canonical(to).name());
@@ -139,11 +118,7 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
         ArtemisQueue queue = found.orElseThrow(() -> missing(to));
         queue.requireOpen();
         if (DestinationFacts.matters(request)) {
-            management.arrival(queue, request.notices()).require(to, request);
-            if (!queue.filter().isEmpty()) {
-                DestinationFacts.drops("takes only messages with " + queue.filter())
-                        .require(to, request);
-            }
+            management.requireKeepsAll(queue, to, request);
         }
         return queue;
     }
@@ -157,7 +132,7 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
                     "over AMQP 1.0, " + to
                             + " can be reached only by its qualified name, and this broker would then drop a message that fails or expires there. Use artemis://");
         }
-        return targetAt(plain ? queue.address() : qualified(queue), kindOf(queue));
+        return targetAt(plain ? queue.address() : queue.qualifiedName(), kindOf(queue));
     }
 
     /** A filter, or a setting that mqsh cannot see, may drop what the broker accepts. Null where nothing is counted. */
@@ -174,9 +149,9 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
     }
 
     private ArtemisSubscriptions subscriptions() {
-        if (!knowsDestinations()) {
+        if (!access.isAvailable()) {
             throw new RefusedException("mqsh cannot see the durable subscriptions on " + broker.name() + ": "
-                    + obstacle() + ". Use artemis://");
+                    + access.obstacle() + ". Use artemis://");
         }
         return new ArtemisSubscriptions(management, broker.name());
     }
@@ -200,12 +175,12 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
     @Override
     ReadTarget queue(ReadRequest request) {
         refuseOffset(request);
-        if (!knowsDestinations()) {
+        if (!access.isAvailable()) {
             if (!request.force()) {
                 throw new RefusedException(
                                 "reading creates a missing queue on Artemis, and some queues drop their messages when"
                                         + " the last consumer leaves. mqsh cannot tell what " + request.from() + " is: "
-                                        + obstacle())
+                                        + access.obstacle())
                         .and("Use artemis://, or add --force");
             }
             return request.mode().takes()
@@ -228,7 +203,7 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
         }
         boolean own = queue.address().equals(queue.name()) && !queue.is(ArtemisQueue.Trait.MULTICAST);
         var terminus = sourceAt(
-                own ? queue.name() : qualified(queue), queue.is(ArtemisQueue.Trait.MULTICAST) ? "topic" : "queue");
+                own ? queue.name() : queue.qualifiedName(), queue.is(ArtemisQueue.Trait.MULTICAST) ? "topic" : "queue");
         if (!request.mode().takes()) {
             return browser(terminus, () -> ready(queue, selector));
         }
@@ -282,10 +257,6 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
         return management
                 .row(queue.name())
                 .orElseThrow(() -> new NotFoundException("queue '" + queue.name() + "' was deleted"));
-    }
-
-    private static String qualified(ArtemisQueue queue) {
-        return queue.address() + "::" + queue.name();
     }
 
     private static Destination kindOf(ArtemisQueue queue) {

@@ -74,10 +74,6 @@ class BrokerKind {
         return Mapping.STANDARD;
     }
 
-    boolean knowsDestinations() {
-        return false;
-    }
-
     Destination canonical(Destination destination) {
         return destination;
     }

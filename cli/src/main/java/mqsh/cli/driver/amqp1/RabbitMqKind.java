@@ -66,11 +66,6 @@ final class RabbitMqKind extends BrokerKind {
     }
 
     @Override
-    boolean knowsDestinations() {
-        return true;
-    }
-
-    @Override
     <T> Optional<T> capability(Class<T> type) {
         if (type == Tapping.class) {
             Tapping tapping = (request, trace) ->

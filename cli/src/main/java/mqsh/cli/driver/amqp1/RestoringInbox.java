@@ -103,8 +103,8 @@ final class RestoringInbox extends LinkInbox {
         if (sections == null || !BrokerConversion.mayHaveMade(sections)) {
             return true;
         }
-        boolean inDanger =
-                target.attempts().assumed() || LimitProximity.of(usedAttempts, target.attempts()).compareTo(LimitProximity.SPENT) >= 0;
+        boolean inDanger = target.attempts().assumed()
+                || LimitProximity.of(usedAttempts, target.attempts()).compareTo(LimitProximity.NEARLY_USED) >= 0;
         if (inDanger) {
             warnOnce("to save a message in " + request.from()
                     + " from the delivery limit, mqsh publishes it again as it came: " + DROPS);

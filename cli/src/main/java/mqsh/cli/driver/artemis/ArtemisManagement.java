@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.BrokerRefusedException;
 import mqsh.cli.error.Causes;
@@ -129,6 +131,14 @@ public record ArtemisManagement(Operations operations) {
                     .orElse(DestinationFacts.KEPT);
         } catch (RefusedException failure) {
             return DestinationFacts.unknown(failure.getMessage());
+        }
+    }
+
+    /** For a protocol that cannot evaluate a queue's filter: refuses a queue that has one, or that drops messages. */
+    public void requireKeepsAll(ArtemisQueue queue, Destination to, PublishRequest request) {
+        arrival(queue, request.notices()).require(to, request);
+        if (!queue.filter().isEmpty()) {
+            DestinationFacts.drops("takes only messages with " + queue.filter()).require(to, request);
         }
     }
 

@@ -75,6 +75,11 @@ public record ArtemisQueue(
         }
     }
 
+    /** {@code ADDRESS::NAME}, which reaches this queue alone. */
+    public String qualifiedName() {
+        return address + "::" + name;
+    }
+
     public boolean is(Trait trait) {
         return traits.contains(trait);
     }

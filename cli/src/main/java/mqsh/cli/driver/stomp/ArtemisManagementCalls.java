@@ -1,7 +1,6 @@
 package mqsh.cli.driver.stomp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
@@ -10,13 +9,13 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import mqsh.cli.driver.artemis.ArtemisManagement;
+import mqsh.cli.driver.artemis.ManagementAccess;
 import mqsh.cli.driver.net.ResponseTimeout;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.MessageHeaders;
-import org.jspecify.annotations.Nullable;
 
 /** Calls to Artemis's management address. */
 final class ArtemisManagementCalls implements ArtemisManagement.Operations {
@@ -30,28 +29,13 @@ final class ArtemisManagementCalls implements ArtemisManagement.Operations {
     private static final Duration AFTER_RECEIPT = Duration.ofSeconds(5);
 
     private final StompBroker broker;
-    private volatile @Nullable String obstacle;
+    final ManagementAccess access;
 
     ArtemisManagementCalls(StompBroker broker) {
         this.broker = broker;
-        this.obstacle =
-                broker.endpoint.mayBeApplication() ? "an application's relay hides the broker's management" : null;
-    }
-
-    boolean isAvailable() {
-        if (obstacle == null) {
-            try {
-                call("broker", "getVersion");
-                obstacle = "";
-            } catch (RefusedException failure) {
-                obstacle = "this login cannot use " + ArtemisManagement.ADDRESS + " (" + failure.getMessage() + ")";
-            }
-        }
-        return obstacle().isEmpty();
-    }
-
-    String obstacle() {
-        return requireNonNullElse(obstacle, "");
+        this.access = new ManagementAccess(
+                this,
+                broker.endpoint.mayBeApplication() ? "an application's relay hides the broker's management" : null);
     }
 
     @Override

@@ -106,7 +106,7 @@ final class ArtemisStompDialect extends StompDialect {
         }
         ArtemisManagement management = management().orElse(null);
         if (management == null) {
-            DestinationFacts.unknown(operations.obstacle()).require(to, request);
+            DestinationFacts.unknown(operations.access.obstacle()).require(to, request);
             // Without management the queue's routing type is unknown, and naming the wrong one would drop the message.
             return to instanceof Destination.Path || isQualified(to) ? plain : plain.with(SEND_TYPE, ANYCAST);
         }
@@ -158,11 +158,7 @@ final class ArtemisStompDialect extends StompDialect {
                 && management.queuesOf(queue.address()).stream()
                         .allMatch(other -> other.name().equals(queue.name()) || other.is(ArtemisQueue.Trait.MULTICAST));
         if (DestinationFacts.matters(request)) {
-            management.arrival(queue, request.notices()).require(to, request);
-            if (!queue.filter().isEmpty()) {
-                DestinationFacts.drops("takes only messages with " + queue.filter())
-                        .require(to, request);
-            }
+            management.requireKeepsAll(queue, to, request);
         }
         if (!plain && !request.force() && management.settings(queue.address()).sortsDeadByAddress()) {
             throw new RefusedException(
@@ -170,7 +166,7 @@ final class ArtemisStompDialect extends StompDialect {
                             + "would then drop a message that fails or expires there. Use artemis://");
         }
         StompRoute route =
-                new StompRoute(to, plain ? queue.address() : qualified(queue), true).with(SEND_TYPE, type(queue));
+                new StompRoute(to, plain ? queue.address() : queue.qualifiedName(), true).with(SEND_TYPE, type(queue));
         boolean doubtful = DestinationFacts.matters(request) || (!queue.filter().isEmpty() && !request.force());
         return doubtful && !management.isClustered(queue.address())
                 ? route.counted(() -> management.added(queue.name()))
@@ -222,7 +218,7 @@ final class ArtemisStompDialect extends StompDialect {
             throw broker.cannot("apply a selector to a multicast queue over STOMP. Use --where, or artemis://");
         }
         boolean renamed = multicast || (queue != null && !queue.name().equals(queue.address()));
-        Frame subscribe = subscribing(queue != null && renamed ? qualified(queue) : path(from), request);
+        Frame subscribe = subscribing(queue != null && renamed ? queue.qualifiedName() : path(from), request);
         subscribe.headers().put("ack", "client-individual");
         if (queue != null || !(from instanceof Destination.Path)) {
             subscribe.headers().put(SUBSCRIBE_TYPE, queue == null ? ANYCAST : type(queue));
@@ -258,11 +254,11 @@ final class ArtemisStompDialect extends StompDialect {
 
     /** Empty if this login may not use the management address. */
     private Optional<ArtemisManagement> management() {
-        return operations.isAvailable() ? Optional.of(new ArtemisManagement(operations)) : Optional.empty();
+        return operations.access.isAvailable() ? Optional.of(new ArtemisManagement(operations)) : Optional.empty();
     }
 
     String obstacle() {
-        return operations.obstacle();
+        return operations.access.obstacle();
     }
 
     private static boolean isQualified(Destination destination) {
@@ -271,10 +267,6 @@ final class ArtemisStompDialect extends StompDialect {
 
     private static String addressOf(Destination destination) {
         return destination.name().split("::", 2)[0];
-    }
-
-    private static String qualified(ArtemisQueue queue) {
-        return queue.address() + "::" + queue.name();
     }
 
     private static String type(ArtemisQueue queue) {
