@@ -114,6 +114,28 @@ class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
     }
 
     @Test
+    void aMessageThatLostAHeaderIsNotMistakenForALaterOne() {
+        String from = newQueue();
+        amqp().client(channel -> {
+            channel.confirmSelect();
+            channel.basicPublish(
+                    "",
+                    from,
+                    new AMQP.BasicProperties.Builder()
+                            .headers(Map.of("h", new byte[] {'x'}))
+                            .build(),
+                    "1".getBytes(UTF_8));
+            channel.basicPublish("", from, null, "2".getBytes(UTF_8));
+            return channel.waitForConfirms();
+        });
+
+        mqsh().run("move", from, newQueue()).assertFailed(6, "not text");
+
+        await().atMost(Cli.PATIENCE).until(() -> amqp().ready(from) == 2);
+        assertThat(drain(from)).isEqualTo(numbers(1, 2));
+    }
+
+    @Test
     void headersThatCannotBeCheckedNeedConsent() {
         String quorum = fill(amqp().queueWith("x-queue-type=quorum"), 2);
         String classic = queueOf(2);

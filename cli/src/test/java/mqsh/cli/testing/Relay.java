@@ -3,6 +3,7 @@ package mqsh.cli.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -71,6 +72,17 @@ public final class Relay implements AutoCloseable {
     /** Runs the action once, just before it passes on the first bytes that contain these. */
     public void before(byte[] bytes, Runnable action) {
         trigger.set(new Trigger(new String(bytes, ISO_8859_1), action));
+    }
+
+    /** Cuts every connection in place of passing on the first bytes that contain these. */
+    public void cutBefore(byte[] bytes) {
+        before(bytes, () -> {
+            try {
+                cut();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     /** How many clients have connected so far. */

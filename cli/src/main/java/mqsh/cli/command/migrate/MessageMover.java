@@ -152,9 +152,7 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
         if (messages.isEmpty()) {
             return;
         }
-        List<Delivery> rescued = messages.stream()
-                .map(message -> new Delivery(from, message, false, 0, 0))
-                .toList();
+        List<Delivery> rescued = deliveries(from, messages);
         try (Publisher publisher = plainPublisher()) {
             rescued.forEach(delivery -> publisher.publish(destination(delivery), message(delivery)));
             publisher.flush();
@@ -162,6 +160,19 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
             throw failure.and(saveToFile(rescued));
         }
         movedBesideSink += rescued.size();
+    }
+
+    /** For rescued messages whose queue may or may not be gone. Returns sentences that say where they are. */
+    String saveRescued(String from, List<Message> messages) {
+        return messages.isEmpty()
+                ? ""
+                : saveToFile(deliveries(from, messages)) + ". If the queue was not deleted, they are also still in it";
+    }
+
+    private static List<Delivery> deliveries(String from, List<Message> messages) {
+        return messages.stream()
+                .map(message -> new Delivery(from, message, false, 0, 0))
+                .toList();
     }
 
     /** For messages whose queue is gone and that could not be published. Returns a sentence that says where they are. */

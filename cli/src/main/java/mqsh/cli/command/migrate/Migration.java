@@ -262,12 +262,21 @@ final class Migration {
         if (late == null) {
             return false;
         }
+        Failure doubt = late.doubt() == null
+                ? null
+                : late.doubt().and("Messages sent to the queue by name in that moment may be lost");
+        if (doubt != null && !late.deleted()) {
+            throw doubt.and(mover.saveRescued(queue.name(), late.rescued()));
+        }
         lost += late.lost();
         try {
             afterDeletion.run();
             absence = queue.name().equals(name) ? Duration.ofNanos(System.nanoTime() - start) : absence;
         } finally {
             mover.publishRescued(queue.name(), late.rescued());
+        }
+        if (doubt != null) {
+            throw doubt;
         }
         return true;
     }

@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.Optional;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
+import org.jspecify.annotations.Nullable;
 
 /** The capability to replace a queue by another of the same name. */
 public interface QueueRebuilding {
@@ -19,8 +21,14 @@ public interface QueueRebuilding {
      *
      * @param rescued these messages exist only here, so the caller must publish them again
      * @param lost how many more were deleted with the queue
+     * @param deleted false if the broker's answer was lost, so that the queue may still exist and hold these messages
+     * @param doubt why more messages may have been lost; null only if the broker showed that these are all
      */
-    record LateArrivals(List<Message> rescued, long lost) {}
+    record LateArrivals(
+            List<Message> rescued,
+            long lost,
+            boolean deleted,
+            @Nullable Failure doubt) {}
 
     /**
      * An exclusive lock for rebuilding one queue. Changes go through the connection that holds the lock, so none can be

@@ -13,7 +13,10 @@ import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.entity.Binding;
@@ -108,7 +111,10 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
             }
             try {
                 return Optional.of(new LateArrivals(
-                        List.of(), connection.call(channel -> channel.queueDelete(queue.name(), classic, classic))));
+                        List.of(),
+                        connection.call(channel -> channel.queueDelete(queue.name(), classic, classic)),
+                        true,
+                        null));
             } catch (RefusedException refusal) {
                 if (isClosedWith(refusal, ClosedByBroker.PRECONDITION_FAILED)) {
                     return Optional.empty();
@@ -131,11 +137,23 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
                     consumer,
                     channel -> channel.basicQos(RESCUE_PREFETCH)
                             .basicConsume(queue, FieldTable.EMPTY, () -> cancelled.complete(true)));
-            long lost = connection.call(channel -> channel.queueDelete(queue, false, false));
-            cancelled
+            long lost;
+            try {
+                lost = connection.call(channel -> channel.queueDelete(queue, false, false));
+            } catch (UnreachableException | UnexpectedException noAnswer) {
+                return new LateArrivals(List.copyOf(rescued), 0, false, noAnswer);
+            }
+            boolean complete = cancelled
                     .completeOnTimeout(false, CANCEL_WAIT_SECONDS, TimeUnit.SECONDS)
                     .join();
-            return new LateArrivals(List.copyOf(rescued), lost);
+            return new LateArrivals(
+                    List.copyOf(rescued),
+                    lost,
+                    true,
+                    complete
+                            ? null
+                            : new InDoubtException("the broker deleted queue '" + queue
+                                    + "', but did not show that it had delivered all its messages first"));
         }
 
         @Override

@@ -1,8 +1,10 @@
 package mqsh.cli.driver.stomp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
@@ -41,7 +43,7 @@ final class HeaderPreview {
     private record Fingerprint(Map<String, String> headers, long bodyBytes) {}
 
     private final Destination queue;
-    private final Map<Fingerprint, Integer> untaken = new HashMap<>();
+    private final Queue<Fingerprint> untaken = new ArrayDeque<>();
     private long size;
 
     private HeaderPreview(Destination queue) {
@@ -118,7 +120,7 @@ final class HeaderPreview {
                 headers.put(name, header.getValue().asText());
             }
         }
-        untaken.merge(new Fingerprint(headers, message.path("payload_bytes").asLong()), 1, Integer::sum);
+        untaken.add(new Fingerprint(headers, message.path("payload_bytes").asLong()));
         size++;
     }
 
@@ -132,8 +134,8 @@ final class HeaderPreview {
     }
 
     /**
-     * Fails for a message that differs from every previewed one. It may have overtaken them, or have had a header of bytes,
-     * which the API shows as text and STOMP leaves out.
+     * Fails unless the message is the next one of the preview. It may have had a header of bytes, which the API shows as
+     * text and STOMP leaves out.
      */
     void requirePreviewed(Message message, boolean redelivered) {
         Map<String, String> headers = new HashMap<>();
@@ -145,8 +147,10 @@ final class HeaderPreview {
         if (!redelivered) {
             throw unchecked(queue, "one arrived after the check, so run the command again");
         }
-        if (untaken.merge(new Fingerprint(headers, message.body().length), -1, Integer::sum) < 0) {
-            throw refusal("a message in " + queue + " came with other headers than the management API shows");
+        if (!new Fingerprint(headers, message.body().length).equals(untaken.poll())) {
+            throw refusal(
+                    "a message in " + queue
+                            + " came with other headers than the management API shows, or another consumer changed the queue meanwhile");
         }
     }
 }

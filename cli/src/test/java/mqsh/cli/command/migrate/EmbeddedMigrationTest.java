@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Json;
@@ -103,6 +104,32 @@ class EmbeddedMigrationTest extends MigrationContract {
         int lost = Integer.parseInt(outcome.err().replaceFirst("(?s).*at least (\\d+) messages.*", "$1"));
         assertThat(bodies()).isEqualTo(numbers(1, 2_006 - lost));
         assertNothingIsLeftBehind();
+    }
+
+    @Test
+    void aLateArrivalIsSavedInAFileIfTheAnswerToTheDeletionIsLost() throws IOException {
+        setUp("queue create orders --type quorum");
+        URI url = URI.create(amqpUrl(vhost));
+        Outcome stopped;
+        try (Relay relay = new Relay(url.getPort(), Long.MAX_VALUE)) {
+            relay.before(Clients.utf8("\0\062\0\050\0\0\006orders"), () -> {
+                AtomicBoolean delivered = new AtomicBoolean();
+                relay.before(Clients.utf8("late arrival"), () -> delivered.set(true));
+                publish("", "orders", new AMQP.BasicProperties(), "late arrival");
+                await().atMost(Cli.PATIENCE).untilTrue(delivered);
+                relay.cutBefore(Clients.utf8("\0\062\0\051"));
+            });
+            stopped = mqsh.with(
+                            "MQSH_URL",
+                            mqsh.variables().get("MQSH_URL").replace(":" + url.getPort(), ":" + relay.port()))
+                    .run("queue", "migrate", "orders", "--type", "classic", "--force");
+        }
+        stopped.assertFailed(5, "Saved 1 message", "may be lost", "unfinished");
+
+        await().atMost(Cli.PATIENCE).untilAsserted(() -> mqsh.ok("queue", "migrate", "orders"));
+        mqsh.ok("replay", stopped.err().replaceFirst("(?s).*mqsh replay (\\S+\\.jsonl).*", "$1"));
+
+        assertThat(bodies()).containsExactly("late arrival");
     }
 
     @Test

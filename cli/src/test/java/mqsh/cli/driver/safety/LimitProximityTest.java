@@ -14,13 +14,13 @@ class LimitProximityTest {
     @CsvSource(delimiter = '|', textBlock = """
             # limit | assumed | free  | failures | inherited | risk       | batches | renewed
             20      | false   | true  | 9        | false     | LOW        | true    | false
-            20      | false   | true  | 10       | false     | WORN       | false   | false
-            20      | false   | true  | 15       | false     | SPENT      | false   | false
+            20      | false   | true  | 10       | false     | HALF_USED       | false   | false
+            20      | false   | true  | 15       | false     | NEARLY_USED      | false   | false
             20      | false   | true  | 11       | true      | LOW        | true    | false
-            20      | false   | true  | 18       | true      | SPENT      | false   | false
+            20      | false   | true  | 18       | true      | NEARLY_USED      | false   | false
             20      | false   | true  | 21       | true      | PAST_LIMIT | false   | true
             20      | false   | false | 9        | false     | LOW        | true    | false
-            20      | false   | false | 10       | false     | WORN       | false   | true
+            20      | false   | false | 10       | false     | HALF_USED       | false   | true
             20      | true    | false | 0        | false     | LOW        | true    | false
             20      | true    | false | 1        | false     | LOW        | true    | true
             20      | true    | true  | 2        | false     | LOW        | false   | false
