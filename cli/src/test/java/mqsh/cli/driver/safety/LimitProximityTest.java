@@ -12,20 +12,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LimitProximityTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            # limit | assumed | free  | failures | inherited | risk       | batches | renewed
-            20      | false   | true  | 9        | false     | LOW        | true    | false
-            20      | false   | true  | 10       | false     | HALF_USED       | false   | false
-            20      | false   | true  | 15       | false     | NEARLY_USED      | false   | false
-            20      | false   | true  | 11       | true      | LOW        | true    | false
-            20      | false   | true  | 18       | true      | NEARLY_USED      | false   | false
-            20      | false   | true  | 21       | true      | PAST_LIMIT | false   | true
-            20      | false   | false | 9        | false     | LOW        | true    | false
-            20      | false   | false | 10       | false     | HALF_USED       | false   | true
-            20      | true    | false | 0        | false     | LOW        | true    | false
-            20      | true    | false | 1        | false     | LOW        | true    | true
-            20      | true    | true  | 2        | false     | LOW        | false   | false
-            2       | false   | false | 0        | false     | LOW        | false   | false
-            1       | false   | false | 0        | false     | LOW        | false   | true
+            # limit | assumed | free  | failures | inherited | proximity   | batches | republished
+            20      | false   | true  | 9        | false     | LOW         | true    | false
+            20      | false   | true  | 10       | false     | HALF_USED   | false   | false
+            20      | false   | true  | 15       | false     | NEARLY_USED | false   | false
+            20      | false   | true  | 11       | true      | LOW         | true    | false
+            20      | false   | true  | 18       | true      | NEARLY_USED | false   | false
+            20      | false   | true  | 21       | true      | PAST_LIMIT  | false   | true
+            20      | false   | false | 9        | false     | LOW         | true    | false
+            20      | false   | false | 10       | false     | HALF_USED   | false   | true
+            20      | true    | false | 0        | false     | LOW         | true    | false
+            20      | true    | false | 1        | false     | LOW         | true    | true
+            20      | true    | true  | 2        | false     | LOW         | false   | false
+            2       | false   | false | 0        | false     | LOW         | false   | false
+            1       | false   | false | 0        | false     | LOW         | false   | true
             """)
     void theThresholdsLieWellBeforeTheLimit(
             long limit,
