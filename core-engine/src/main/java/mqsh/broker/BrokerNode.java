@@ -268,7 +268,6 @@ public final class BrokerNode {
 
     /** Closes every connection and the store. Suspending keeps transient messages, queues and exchanges too. */
     public void stop(boolean suspend) {
-
         try {
             clients.stop();
             services.scheduler.longWork().finishAll();

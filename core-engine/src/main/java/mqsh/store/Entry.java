@@ -75,7 +75,6 @@ public final class Entry {
 
     /** Gives a dead letter the failure count of the original message. Call it before the message is committed. */
     public void inheritFailures(int count) {
-
         failures = count;
     }
 

@@ -52,7 +52,6 @@ final class Removal {
             consumers = queue.counts().consumers();
             include(vhost.bindings().toQueue(queue.name()));
         } else if (request.call().query("exchange") != null) {
-
             ExchangeDefinition exchange = declarations.inspectExchange(request.text("exchange"));
             kind = "exchange";
             target = exchange;

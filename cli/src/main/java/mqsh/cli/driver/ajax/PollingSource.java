@@ -70,7 +70,6 @@ abstract class PollingSource implements Source {
 
     @Override
     public final @Nullable Delivery next(Duration wait) {
-
         if (arrived.isEmpty() && !stopped) {
             poll(wait);
         }

@@ -110,7 +110,6 @@ final class AmqpPublisher implements Publisher {
     }
 
     private void routeTo(Destination to) {
-
         if (destination != null && to.equals(destination)) {
             return;
         }

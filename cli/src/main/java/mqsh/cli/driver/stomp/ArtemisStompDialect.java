@@ -136,7 +136,6 @@ final class ArtemisStompDialect extends StompDialect {
      * Creates the queue as the broker would for the first message, so that its settings can be checked before sending.
      */
     private ArtemisQueue create(ArtemisManagement management, Destination to) {
-
         broker.connections.ask(connection -> {
             String id = connection.newId();
             Frame subscribe =

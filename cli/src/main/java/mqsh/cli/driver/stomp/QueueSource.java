@@ -34,7 +34,6 @@ final class QueueSource implements Source {
 
     private QueueSource(
             StompDialect dialect, ReadRequest request, StompQueue queue, long backlog, StompSubscription subscription) {
-
         this.name = dialect.canonical(request.from()).name();
         this.mapping = dialect.mapping();
         this.queue = queue;

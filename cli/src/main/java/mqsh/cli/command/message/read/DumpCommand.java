@@ -106,7 +106,6 @@ public final class DumpCommand implements Action {
             try {
                 pump.runToEnd(source, verb);
             } catch (Failure failure) {
-
                 throw take && target != null && sink.done() > 0
                         ? failure.and(file + " holds their only copy, so name another FILE for the rest")
                         : failure;

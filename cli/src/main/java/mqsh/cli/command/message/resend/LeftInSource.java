@@ -36,7 +36,6 @@ public final class LeftInSource {
         private final String advice;
 
         Kind(boolean alwaysFails, String advice) {
-
             this.alwaysFails = alwaysFails;
             this.advice = advice;
         }

@@ -158,7 +158,6 @@ public final class ReplayCommand implements Action {
     }
 
     private DumpSource open(Invocation invocation) {
-
         return new DumpSource(
                 file, fromLine, savedMessages(invocation), invocation.console(), invocation.environment());
     }

@@ -81,7 +81,6 @@ final class JobBrowser implements Browser {
     }
 
     private boolean isSelected(SchedulerJob job) throws JMSException {
-
         MessageEvaluationContext context = new NonCachedMessageEvaluationContext();
         context.setMessageReference(job.message());
         return selector == null || selector.matches(context);

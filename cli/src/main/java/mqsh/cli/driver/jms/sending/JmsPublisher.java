@@ -117,7 +117,6 @@ public final class JmsPublisher implements Publisher {
 
     /** Schedules the message, so that on every broker its time to live starts when it is due. */
     private ToJms.Outgoing delayed(ToJms.Outgoing out) throws JMSException {
-
         scheduling.mark(out.message(), delay);
         return out.timeToLive() == 0 || scheduling.restartsTimeToLive()
                 ? out
