@@ -11,6 +11,7 @@ import mqsh.cli.driver.Target;
 import mqsh.cli.driver.http.HeaderOptions;
 import mqsh.cli.driver.http.WebClients;
 import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.net.SecondLogin;
 import mqsh.cli.driver.rabbitmq.ApiLocator;
 import mqsh.cli.driver.tls.Tls;
 import mqsh.cli.driver.url.BrokerUrl;
@@ -109,7 +110,7 @@ final class StompEndpoint {
     private StompClientConnection dial(BrokerUrl.Host host) {
         FrameTransport transport = open(host);
         try {
-            return logIn(transport, connect, host);
+            return logInOrExplain(transport, host);
         } catch (Failure failure) {
             if (connect.headers().values().stream().noneMatch(value -> value.contains("\\"))) {
                 throw failure;
@@ -117,6 +118,19 @@ final class StompEndpoint {
             Frame escaped = connectFrame();
             escaped.headers().replaceAll((name, value) -> value.replace("\\", "\\\\"));
             return logIn(open(host), escaped, host);
+        }
+    }
+
+    private StompClientConnection logInOrExplain(FrameTransport transport, BrokerUrl.Host host) {
+        try {
+            return logIn(transport, connect, host);
+        } catch (CannotConnectException failure) {
+            if (!SecondLogin.mayExplain(failure)) {
+                throw failure;
+            }
+            FrameTransport second = open(host);
+            SecondLogin.pause();
+            return logIn(second, connect, host);
         }
     }
 

@@ -9,12 +9,20 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.cli.testing.Relay;
 import org.apache.activemq.artemis.core.server.JournalType;
+import org.apache.activemq.broker.BrokerFilter;
+import org.apache.activemq.broker.BrokerPlugin;
+import org.apache.activemq.broker.BrokerService;
+import org.apache.activemq.broker.ConnectionContext;
+import org.apache.activemq.broker.TransportConnection;
+import org.apache.activemq.command.ConnectionInfo;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,6 +109,33 @@ class ChecksOnActiveMqTest {
         mqsh.on("stomp://admin:wrong@127.0.0.1:" + activeMq.stompPort())
                 .run("doctor")
                 .assertFailed(1, "the login check");
+    }
+
+    /** ActiveMQ does this whenever it refuses a login before it has finished setting the connection up. */
+    @Test
+    void aLoginThatIsRefusedByClosingTheConnectionIsStillNamed() {
+        AtomicBoolean hangsUp = new AtomicBoolean();
+        BrokerPlugin hangingUp = next -> new BrokerFilter(next) {
+            @Override
+            public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
+                if (hangsUp.getAndSet(false)) {
+                    ((TransportConnection) context.getConnection()).stopAsync();
+                }
+                throw new SecurityException("User name or password is invalid.");
+            }
+        };
+        try (EmbeddedActiveMq hasty = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void broker(BrokerService broker) {
+                broker.setPlugins(new BrokerPlugin[] {hangingUp});
+            }
+        })) {
+            for (String url : List.of(hasty.url(), "stomp://admin:wrong@127.0.0.1:" + hasty.stompPort())) {
+                hangsUp.set(true);
+                mqsh.on(url, hasty.api()).run("doctor").assertFailed(1, "the login check");
+                assertThat(hangsUp).isFalse();
+            }
+        }
     }
 
     @ParameterizedTest

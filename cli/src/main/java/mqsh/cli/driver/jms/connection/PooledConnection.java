@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import mqsh.cli.driver.net.BlockingCall;
 import mqsh.cli.driver.net.ResponseTimeout;
+import mqsh.cli.driver.net.SecondLogin;
 import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Daemons;
 import org.jspecify.annotations.Nullable;
@@ -48,21 +49,41 @@ final class PooledConnection {
 
     private Connection open() throws Exception {
         Thread.currentThread().setContextClassLoader(connector.loader());
+        Connection first = create();
+        try {
+            return logIn(first);
+        } catch (JMSException e) {
+            if (!SecondLogin.mayExplain(e)) {
+                throw e;
+            }
+            BlockingCall.close(first, Duration.ZERO);
+            Connection second = create();
+            SecondLogin.pause();
+            return logIn(second);
+        }
+    }
+
+    private Connection create() throws Exception {
         ConnectionFactory factory = connector.factory();
         BrokerUrl url = connector.url();
-        Connection opened =
+        Connection created =
                 url.user() == null ? factory.createConnection() : factory.createConnection(url.user(), url.password());
-        connection = opened;
+        connection = created;
+        return created;
+    }
+
+    /** ActiveMQ's client sends the login only now. */
+    private Connection logIn(Connection created) throws JMSException {
         if (failure() != null) {
-            opened.close();
-            return opened;
+            created.close();
+            return created;
         }
         if (clientId != null) {
-            opened.setClientID(clientId);
+            created.setClientID(clientId);
         }
-        opened.setExceptionListener(this::fail);
-        opened.start();
-        return opened;
+        created.start();
+        created.setExceptionListener(this::fail);
+        return created;
     }
 
     private Thread newThread(Runnable work) {
