@@ -47,15 +47,13 @@ public final class AmqpFrames {
 
     /** The header frame, and a body frame for the whole body up to its payload. */
     public static void writeUpToBody(FieldWriter out, int channel, Message message) {
-        writeHeader(out, channel, message);
+        writeHeader(out, channel, message.body().length, message.properties().encoded());
         out.octet(BODY).uint16(channel).uint32(message.body().length);
     }
 
-    public static void writeHeader(FieldWriter out, int channel, Message message) {
+    public static void writeHeader(FieldWriter out, int channel, int bodyBytes, byte[] properties) {
         int start = begin(out, HEADER, channel);
-        out.uint32(BASIC_CLASS << 16)
-                .int64(message.body().length)
-                .bytes(message.properties().encoded());
+        out.uint32(BASIC_CLASS << 16).int64(bodyBytes).bytes(properties);
         end(out, start);
     }
 }

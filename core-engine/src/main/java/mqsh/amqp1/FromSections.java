@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A message's sections, read as the properties and headers that other protocols see. */
 public final class FromSections {
     private static final Set<String> INTERNAL =
-            Set.of("x-exchange", "x-routing-key", DeathAnnotation.HEADER, Mapping.APP_ID);
+            Set.of(SectionFields.EXCHANGE, SectionFields.ROUTING_KEY, DeathAnnotation.HEADER, Mapping.APP_ID);
 
     private final MessageOutline outline;
     private final Mapping mapping;
@@ -111,7 +111,7 @@ public final class FromSections {
             String name = own.get(i).text();
             // As headers, CC and BCC would route the message. RabbitMQ does not route by application properties.
             if (name != null
-                    && (mapping != Mapping.BROKER || !(name.equals(Envelope.CC) || name.equals(Envelope.BCC)))) {
+                    && (!mapping.readsAsAmqp091() || !(name.equals(Envelope.CC) || name.equals(Envelope.BCC)))) {
                 put(name, own.get(i + 1));
             }
         }
@@ -135,7 +135,7 @@ public final class FromSections {
 
     private void put(String name, Encoded value) {
         // The broker makes a string of binary data, as RabbitMQ does. The client keeps the type.
-        FieldValue field = value.isBinary() && mapping != Mapping.BROKER
+        FieldValue field = value.isBinary() && !mapping.readsAsAmqp091()
                 ? new FieldValue.Binary(FieldType.BYTES, value.content())
                 : FieldValues.toField(value);
         if (field != null && Utf8.fitsShortString(name)) {

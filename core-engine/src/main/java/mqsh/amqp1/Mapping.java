@@ -11,6 +11,8 @@ public enum Mapping {
     BROKER,
     /** RabbitMQ's rules for mqsh as a client, which shows a text value as text and may edit any part. */
     RABBITMQ,
+    /** For mqsh as an AMQP 0-9-1 client of the embedded broker: it reads as {@link #BROKER}, and may edit any part. */
+    CONVERTED,
     /** For other brokers, as JMS is mapped: the type is the subject, and text is sent as a value. */
     STANDARD;
 
@@ -69,6 +71,16 @@ public enum Mapping {
             case APP_ID -> this == STANDARD ? -1 : 10;
             default -> -1;
         };
+    }
+
+    /** Whether sections are read as an AMQP 0-9-1 client of RabbitMQ gets them. */
+    boolean readsAsAmqp091() {
+        return this == BROKER || this == CONVERTED;
+    }
+
+    /** Whether mqsh sends with it as a client, by RabbitMQ's rules. */
+    boolean sendsToRabbitMq() {
+        return this == RABBITMQ || this == CONVERTED;
     }
 
     /** Whether a header of this name is an annotation, and not an application property. */

@@ -113,6 +113,11 @@ public final class MessageOutline {
         return outline;
     }
 
+    /** The outline's bytes, which the caller must not change. */
+    byte[] toBytes() {
+        return from == 0 ? bytes : Arrays.copyOfRange(bytes, from, bytes.length);
+    }
+
     /** {@link Encoded#NULL} if there is none. */
     public Encoded get(MessageSection section) {
         Encoded whole = wholes[section.ordinal()];

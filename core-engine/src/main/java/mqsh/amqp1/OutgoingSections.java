@@ -86,9 +86,8 @@ public final class OutgoingSections {
         FieldWriter head = front();
         write(MessageSection.PROPERTIES, head);
         write(MessageSection.APPLICATION_PROPERTIES, head);
-        boolean utf8 = mapping != Mapping.BROKER
-                && (converted ? mapping == Mapping.STANDARD : outline.hasTextBody())
-                && Utf8.decodeOrNull(body) != null;
+        boolean utf8 =
+                (converted ? mapping == Mapping.STANDARD : outline.hasTextBody()) && Utf8.decodeOrNull(body) != null;
         if (outline.hasEncodedBody()) {
             if (Mapping.ENCODED_BODY.equals(properties.text(Property.TYPE)) && isEncodedBody()) {
                 return new Payload(head.toBytes(), body, Payload.NOTHING);
@@ -210,7 +209,7 @@ public final class OutgoingSections {
             case CONTENT_TYPE, CONTENT_ENCODING -> Encoded.symbol(text);
             case REPLY_TO ->
                 Encoded.string(
-                        mapping == Mapping.STANDARD || (mapping == Mapping.RABBITMQ && Addresses.parse(text) != null)
+                        mapping == Mapping.STANDARD || (mapping.sendsToRabbitMq() && Addresses.parse(text) != null)
                                 ? text
                                 : Addresses.ofQueue(text));
             case TYPE, APP_ID -> Encoded.string(text);
@@ -225,7 +224,7 @@ public final class OutgoingSections {
     private void write(MessageSection section, FieldWriter out) {
         List<Encoded> fields = changed.get(section);
         Map<String, Encoded> edited = edits.get(section);
-        if (section == MessageSection.PROPERTIES && mapping == Mapping.RABBITMQ && (converted || fields != null)) {
+        if (section == MessageSection.PROPERTIES && mapping.sendsToRabbitMq() && (converted || fields != null)) {
             // RabbitMQ never writes this encoding, so a later read knows that the broker did not convert the message.
             section.write(out, Encoded.wideList(requireNonNullElse(fields, List.of())));
         } else if (fields != null) {

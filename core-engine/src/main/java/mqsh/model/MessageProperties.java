@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * decoded on demand. Changing one property leaves the bytes of the others as they were.
  *
  * <p>What another protocol says of a message and AMQP 0-9-1 cannot is kept beside those bytes, as that protocol's
- * {@link #protocolFields own fields}. No client of AMQP 0-9-1 sees them.
+ * {@link #protocolFields own fields}. No client of AMQP 0-9-1 sees them, except mqsh itself.
  */
 @PublicApi
 public final class MessageProperties {
@@ -72,9 +72,9 @@ public final class MessageProperties {
         return new MessageProperties(stored, true, true, NO_FIELDS);
     }
 
-    /** For a message that a broker has accepted already. Malformed headers throw only when they are read. */
-    public static MessageProperties decodeLeniently(byte[] encoded) {
-        return new MessageProperties(encoded, false, false, NO_FIELDS);
+    /** As {@link #decodeStored}, for a message that a broker has accepted. Malformed headers throw only when read. */
+    public static MessageProperties decodeLeniently(byte[] stored) {
+        return new MessageProperties(stored, false, true, NO_FIELDS);
     }
 
     /** From a table with the names of {@link Property#label()}; other names are ignored. */
@@ -120,6 +120,10 @@ public final class MessageProperties {
 
     public int storedBytes() {
         return encoded.length + protocolFields.length;
+    }
+
+    public boolean hasProtocolFields() {
+        return protocolFields.length > 0;
     }
 
     /** A table for each protocol that has fields of its own here, such as {@code mqtt}. */

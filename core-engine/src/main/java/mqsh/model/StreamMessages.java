@@ -38,7 +38,7 @@ public final class StreamMessages {
         MessageProperties properties = message.properties().without(Property.CLUSTER_ID);
         // RabbitMQ gives a message of AMQP 0-9-1 a delivery mode as it converts it, but leaves one of AMQP 1.0 as it
         // is.
-        if (!properties.has(Property.DELIVERY_MODE) && properties.storedBytes() == properties.encoded().length) {
+        if (!properties.has(Property.DELIVERY_MODE) && !properties.hasProtocolFields()) {
             properties = properties.withPersistent(false);
         }
         FieldTable headers = properties.headers();

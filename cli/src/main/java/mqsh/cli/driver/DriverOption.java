@@ -26,7 +26,7 @@ public enum DriverOption {
             Scope.READ,
             "--lossy",
             "",
-            "STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost."),
+            "Move or dump messages even if this protocol loses parts of them, such as headers or their types."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
     DURABLE(Scope.READ, "--durable", "NAME", "JMS, MQTT: read a topic through this durable subscription."),
     CLIENT_ID(

@@ -45,6 +45,11 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
+    public void requireWhole(Delivery delivery) {
+        source.requireWhole(delivery);
+    }
+
+    @Override
     public boolean removes() {
         return source.removes();
     }

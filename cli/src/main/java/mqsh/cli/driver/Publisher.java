@@ -3,6 +3,7 @@ package mqsh.cli.driver;
 import java.util.Optional;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 
 /**
@@ -43,8 +44,8 @@ public interface Publisher extends AutoCloseable {
         flush();
     }
 
-    /** Whether this publisher sends a message's protocol fields for the named protocol. */
-    default boolean carriesFieldsOf(String protocol) {
+    /** Whether this publisher sends these protocol fields of a message. */
+    default boolean carriesFields(String protocol, FieldTable fields) {
         return false;
     }
 

@@ -70,6 +70,12 @@ public interface Source extends AutoCloseable {
         }
     }
 
+    /**
+     * Called before a message is passed on. Fails if the message is to be kept whole and may have lost a part on its way
+     * here. It then stays on the broker.
+     */
+    default void requireWhole(Delivery delivery) {}
+
     /** False where acknowledging leaves the message in place, as in a stream. */
     default boolean removes() {
         return true;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.util.Set;
 import java.util.StringJoiner;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.body.BodyCodec;
@@ -13,10 +12,10 @@ import mqsh.cli.format.body.BodyException;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.Property;
+import mqsh.model.ProtocolFieldNames;
 
 /** Messages for a person: where each came from, its properties, then its body. */
 final class ReadableMessages implements MessagePrinter {
-    private static final Set<String> NOT_SHOWN = Set.of("sections", "mapping", "unconverted");
 
     private final Output out;
     private final BodyCodec bodies;
@@ -57,7 +56,7 @@ final class ReadableMessages implements MessagePrinter {
     private void printProtocolFields(Message message) {
         for (String protocol : message.properties().protocolFields().entries().keySet()) {
             message.properties().protocolFields(protocol).entries().forEach((name, value) -> {
-                if (!NOT_SHOWN.contains(name)) {
+                if (!ProtocolFieldNames.includes(name)) {
                     ReadableFields.print(out, Style.DIM, protocol + "." + name, value);
                 }
             });

@@ -243,6 +243,7 @@ public final class Pump {
             source.skip(delivery);
             return true;
         }
+        source.requireWhole(delivery);
         if (pacer != null
                 && !awaitTurn(new Deadline(startNanos + pacer.due(delivery).toNanos()), source)) {
             return false;

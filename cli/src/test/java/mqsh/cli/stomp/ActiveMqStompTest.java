@@ -44,7 +44,8 @@ class ActiveMqStompTest implements StompContract, JmsStompContract {
 
     @Override
     public ConnectionFactory factory() {
-        return new ActiveMQConnectionFactory(activeMq.openWireUrl());
+        // Otherwise a new connection takes a temporary queue for deleted until its advisory has arrived.
+        return new ActiveMQConnectionFactory(activeMq.openWireUrl() + "?jms.watchTopicAdvisories=false");
     }
 
     @Override

@@ -24,7 +24,7 @@ final class AmqpChannel {
         QueueNames names = new QueueNames();
         this.session = session;
         this.out = out;
-        this.incoming = new IncomingMessage(input, session.publisher(), limits);
+        this.incoming = new IncomingMessage(input, session.publisher(), limits, out.carriesSections);
         this.topology = new TopologyMethods(session.client(), out, names);
         this.consumers = new ConsumerMethods(session.consumers(), out, names);
     }

@@ -43,7 +43,7 @@ public final class AmqpConnection extends Connection {
 
     public AmqpConnection(Channel socket, BrokerLoop loop) {
         super(socket, loop);
-        this.out = new FrameWriter(outgoing, 0, Handshake.FRAME_MAX);
+        this.out = new FrameWriter(outgoing, 0, Handshake.FRAME_MAX, false);
         this.handshake = new Handshake(ends, out);
     }
 

@@ -8,6 +8,7 @@ import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrameDecoder;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
+import mqsh.amqp1.SectionFields;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.BrokerLimits;
@@ -126,7 +127,8 @@ final class Channels {
             throw ReplyCode.NOT_ALLOWED.because("number of channels opened (" + byNumber.size()
                     + ") has reached the negotiated channel_max (" + agreed.channelMax + ")");
         }
-        FrameWriter out = new FrameWriter(outgoing, number, agreed.frameMax);
+        FrameWriter out =
+                new FrameWriter(outgoing, number, agreed.frameMax, agreed.clientCan(SectionFields.CAPABILITY));
         SessionFrames events = new SessionFrames(
                 out,
                 new DeliveryWriter(outgoing, out),

@@ -50,7 +50,8 @@ final class DeliveryWriter {
         byte[] body = message.body();
         if (body.length == 0
                 || body.length > SMALL_BODY_BYTES
-                || message.properties().encoded().length > SMALL_PROPERTIES_BYTES) {
+                || message.properties().encoded().length > SMALL_PROPERTIES_BYTES
+                || out.mayAddSections(message)) {
             out.sendContent(message);
             return;
         }

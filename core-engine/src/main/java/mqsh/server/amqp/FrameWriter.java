@@ -7,16 +7,22 @@ import mqsh.broker.error.BrokerException;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
+import mqsh.server.amqp1.SectionsOverAmqp091;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the frames of one channel. */
 final class FrameWriter {
     final int channel;
+
+    /** Whether the client sends and takes the sections of AMQP 1.0 messages. */
+    final boolean carriesSections;
+
     private final Outgoing outgoing;
     private final int maxBodyFrameBytes;
 
-    FrameWriter(Outgoing outgoing, int channel, int frameMax) {
+    FrameWriter(Outgoing outgoing, int channel, int frameMax, boolean carriesSections) {
+        this.carriesSections = carriesSections;
         this.outgoing = outgoing;
         this.channel = channel;
         this.maxBodyFrameBytes = frameMax - AmqpFrames.OVERHEAD_BYTES;
@@ -51,10 +57,17 @@ final class FrameWriter {
         return text.substring(0, length);
     }
 
+    boolean mayAddSections(Message message) {
+        return carriesSections && message.properties().hasProtocolFields();
+    }
+
     void sendContent(Message message) {
         FieldWriter out = outgoing.buffer();
-        AmqpFrames.writeHeader(out, channel, message);
         byte[] body = message.body();
+        byte[] properties = mayAddSections(message)
+                ? SectionsOverAmqp091.delivered(message)
+                : message.properties().encoded();
+        AmqpFrames.writeHeader(out, channel, body.length, properties);
         for (int from = 0; from < body.length; from += maxBodyFrameBytes) {
             int to = Math.min(body.length, from + maxBodyFrameBytes);
             out.octet(AmqpFrames.BODY).uint16(channel).uint32(to - from);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.Objects;
 import mqsh.amqp.Method;
+import mqsh.amqp1.SectionFields;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.access.Users;
 import mqsh.broker.error.ReplyCode;
@@ -31,7 +32,8 @@ final class Handshake {
             "consumer_priorities",
             "authentication_failure_close",
             "per_consumer_qos",
-            "direct_reply_to");
+            "direct_reply_to",
+            SectionFields.CAPABILITY);
 
     private final SocketEnds ends;
     private final FrameWriter out;

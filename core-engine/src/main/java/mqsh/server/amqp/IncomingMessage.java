@@ -15,6 +15,7 @@ import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
+import mqsh.server.amqp1.SectionsOverAmqp091;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ final class IncomingMessage {
     private final AmqpFrameDecoder input;
     private final SessionPublisher publisher;
     private final BrokerLimits limits;
+    private final boolean carriesSections;
     private int expectedType = AmqpFrames.METHOD;
     private final RecentPublishes recent = RecentPublishes.ofThisBroker();
     private @Nullable PublishMethod method;
@@ -41,10 +43,11 @@ final class IncomingMessage {
     /** The header frame and the start of the body frame, if the last two messages had the same ones. Null otherwise. */
     private byte @Nullable [] repeated;
 
-    IncomingMessage(AmqpFrameDecoder input, SessionPublisher publisher, BrokerLimits limits) {
+    IncomingMessage(AmqpFrameDecoder input, SessionPublisher publisher, BrokerLimits limits, boolean carriesSections) {
         this.input = input;
         this.publisher = publisher;
         this.limits = limits;
+        this.carriesSections = carriesSections;
     }
 
     boolean isUnderWay() {
@@ -52,7 +55,7 @@ final class IncomingMessage {
     }
 
     long heldBytes() {
-        return (long) properties.encoded().length + body.length;
+        return (long) properties.storedBytes() + body.length;
     }
 
     void begin(AmqpFrame frame) {
@@ -89,7 +92,8 @@ final class IncomingMessage {
                 AmqpFrames.writeUpToBody(frames, frame.channel, message);
                 repeated = frames.toBytes();
             }
-            publisher.publish(message, to.mandatory);
+            publisher.publish(
+                    properties.hasProtocolFields() ? SectionsOverAmqp091.published(message) : message, to.mandatory);
         }
     }
 
@@ -102,11 +106,13 @@ final class IncomingMessage {
         }
         long size = BigEndian.int64(frame.bytes, frame.start + 4);
         limits.checkMessageSize(size);
-        boolean sameProperties = frame.equalsFrom(PROPERTIES_OFFSET, properties.encoded());
+        boolean sameProperties =
+                !properties.hasProtocolFields() && frame.equalsFrom(PROPERTIES_OFFSET, properties.encoded());
         headerRepeats = sameProperties && size == bodySize && frame.size <= MAX_REPEATED_PROPERTIES_BYTES;
         repeated = headerRepeats ? repeated : null;
         if (!sameProperties) {
-            properties = MessageProperties.decode(frame.copyFrom(PROPERTIES_OFFSET));
+            byte[] bytes = frame.copyFrom(PROPERTIES_OFFSET);
+            properties = carriesSections ? MessageProperties.decodeStored(bytes) : MessageProperties.decode(bytes);
         }
         bodySize = (int) size;
         received = 0;

@@ -7,6 +7,7 @@ import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
+import mqsh.amqp1.SectionFields;
 import mqsh.model.DeathMarks;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -92,7 +93,7 @@ final class DeliveryEncoder {
                         Mapping.FIRST_ACQUIRER,
                         Encoded.of(!redelivered && !DeathMarks.areOn(given)))
                 .set(MessageSection.HEADER, Mapping.DELIVERY_COUNT, Encoded.of(UnsignedInteger.valueOf(failures)))
-                .annotate("x-exchange", Encoded.string(message.exchange()))
-                .annotate("x-routing-key", Encoded.string(message.routingKey()));
+                .annotate(SectionFields.EXCHANGE, Encoded.string(message.exchange()))
+                .annotate(SectionFields.ROUTING_KEY, Encoded.string(message.routingKey()));
     }
 }

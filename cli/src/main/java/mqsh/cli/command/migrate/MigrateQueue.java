@@ -21,6 +21,7 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
@@ -233,6 +234,9 @@ public final class MigrateQueue implements Action {
         if (wanted.isStream() && !drops.letsStreamsDrop() && depth.messages() > 0) {
             requireFitForStream(invocation, name);
         }
+        if (lock != null && depth.messages() > 0 && view.server().hidesAmqp1Parts()) {
+            noticeConvertedMessages(invocation, name);
+        }
         if (!plan.policyChange().isEmpty()) {
             invocation.notices().warn(plan.policyChange());
         }
@@ -269,22 +273,38 @@ public final class MigrateQueue implements Action {
      * checked as they move.
      */
     private void requireFitForStream(Invocation invocation, String name) {
-        ReadRequest browse = new ReadRequest(
-                new Destination.Queue(name),
-                ReadRequest.Mode.BROWSE,
-                ReadRequest.Span.BACKLOG,
-                ReadRequest.UNLIMITED,
-                false,
-                DriverOptions.NONE,
-                invocation.notices()::warn);
         Sink check = Sink.of(delivery -> drops.requireFitForStream(delivery.message()));
         try {
-            new Pump(check, Limits.NONE, invocation.cancellation())
-                    .taking(false)
-                    .run(Sources.open(invocation.broker(), browse));
+            browse(invocation, browsing(invocation, name, ReadRequest.UNLIMITED), check);
         } catch (RefusedException failure) {
             invocation.notices().info("Not every message could be checked beforehand for what a stream drops.");
         }
+    }
+
+    /** Has the driver warn, before the user is asked, if the first messages were published over AMQP 1.0. */
+    private static void noticeConvertedMessages(Invocation invocation, String name) {
+        try {
+            browse(invocation, browsing(invocation, name, ReadRequest.FEW).preserving(), Sink.of(delivery -> {}));
+        } catch (RefusedException | UnsupportedException mayNotBrowse) {
+            // The migration itself never browses.
+        }
+    }
+
+    private static ReadRequest browsing(Invocation invocation, String name, long limit) {
+        return new ReadRequest(
+                new Destination.Queue(name),
+                ReadRequest.Mode.BROWSE,
+                ReadRequest.Span.BACKLOG,
+                limit,
+                false,
+                DriverOptions.NONE,
+                invocation.notices()::warn);
+    }
+
+    private static void browse(Invocation invocation, ReadRequest request, Sink sink) {
+        new Pump(sink, Limits.count(request.limit()), invocation.cancellation())
+                .taking(false)
+                .run(Sources.open(invocation.broker(), request));
         invocation.cancellation().throwIfCancelled();
     }
 

@@ -97,9 +97,12 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     public Source read(ReadRequest given) {
         boolean listens = given.mode().takes() && given.span() != ReadRequest.Span.BACKLOG;
         ReadRequest request = listens ? given.withFrom(understand(given.from())) : given;
-        return request.from().holdsMessages()
-                ? ConversionNotice.around(new QueueReading(this, request).open(), request)
-                : new PrivateQueueReading(this).subscribe(request);
+        if (!request.from().holdsMessages()) {
+            return new PrivateQueueReading(this).subscribe(request);
+        }
+        boolean guarded = request.preserves() && identity().hidesAmqp1Parts();
+        Source source = new QueueReading(this, request).open();
+        return guarded ? new ConversionGuard(source, request) : source;
     }
 
     /** On the embedded broker, a path such as {@code /app/greet} that names no queue is a Spring destination. */

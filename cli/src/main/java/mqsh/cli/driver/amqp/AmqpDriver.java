@@ -31,7 +31,7 @@ public final class AmqpDriver implements Driver {
 
     @Override
     public Set<DriverOption> options() {
-        return Set.of(DriverOption.HTTP_HEADER, DriverOption.OFFSET, DriverOption.DELAY);
+        return Set.of(DriverOption.HTTP_HEADER, DriverOption.OFFSET, DriverOption.DELAY, DriverOption.LOSSY);
     }
 
     @Override

@@ -8,6 +8,8 @@ import java.net.SocketTimeoutException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import mqsh.amqp1.Mapping;
+import mqsh.amqp1.SectionFields;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
@@ -19,6 +21,7 @@ import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnreadableSectionsException;
 import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
@@ -101,12 +104,31 @@ final class AmqpPublisher implements Publisher {
 
     /** Sets {@link #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
     private Message admit(Destination to, Message given) {
+        if (given.properties().hasProtocolFields()) {
+            requireReadableSections(given);
+        }
         try {
             routeTo(to);
             return rules.admit(route, given);
         } catch (InvalidValueException e) {
             throw new UsageException("a name or a key is too long: AMQP allows 255 bytes");
         }
+    }
+
+    /** The broker would close the connection at damaged ones. */
+    private void requireReadableSections(Message message) {
+        try {
+            if (confirms.channel.carriesSections(message.properties().protocolFields(Mapping.PROTOCOL))) {
+                SectionFields.toSections(message.properties(), message.body(), Mapping.CONVERTED);
+            }
+        } catch (InvalidValueException e) {
+            throw new UnreadableSectionsException(e);
+        }
+    }
+
+    @Override
+    public boolean carriesFields(String protocol, FieldTable fields) {
+        return protocol.equals(Mapping.PROTOCOL) && confirms.channel.carriesSections(fields);
     }
 
     private void routeTo(Destination to) {
@@ -188,7 +210,7 @@ final class AmqpPublisher implements Publisher {
             }
         }
         confirms.add(route, message);
-        watchdog.beforeWrite(message.body().length + message.properties().encoded().length + method.length);
+        watchdog.beforeWrite(message.body().length + message.properties().storedBytes() + method.length);
         try {
             confirms.channel.publish(method, message);
         } catch (InvalidValueException e) {

@@ -85,7 +85,10 @@ final class ConfirmChannel implements Receiver {
                 && sent.route.exchange().equals(returned.exchange())
                 && Arrays.equals(sent.message.body(), returned.body());
         Sent match = window.findUnsettled(
-                lastReturned, alike.and(sent -> sent.message.properties().equals(returned.properties())));
+                lastReturned,
+                alike.and(sent -> Arrays.equals(
+                        sent.message.properties().encoded(),
+                        returned.properties().encoded())));
         match = match == null ? window.findUnsettled(lastReturned, alike) : match;
         if (match != null) {
             match.returned = true;

@@ -177,7 +177,7 @@ final class DeliveryBuffer implements Receiver {
     }
 
     private static long size(Message message) {
-        return (long) message.body().length + message.properties().encoded().length;
+        return (long) message.body().length + message.properties().storedBytes();
     }
 
     @SuppressWarnings("WaitNotInLoop") // Every caller copes with waking early.

@@ -21,6 +21,7 @@ import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Cancellation;
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.Property;
 import org.apache.qpid.protonj2.types.UnsignedLong;
@@ -293,7 +294,7 @@ final class Amqp1Publisher implements Publisher {
     }
 
     @Override
-    public boolean carriesFieldsOf(String protocol) {
+    public boolean carriesFields(String protocol, FieldTable fields) {
         return protocol.equals(Mapping.PROTOCOL);
     }
 

@@ -1,16 +1,13 @@
 package mqsh.cli.driver.amqp1;
 
-import java.util.Objects;
-import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageOutline;
-import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
+import mqsh.amqp1.SectionFields;
 import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.error.UsageException;
+import mqsh.cli.error.UnreadableSectionsException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
@@ -36,28 +33,10 @@ final class OutgoingMessages {
         MessageProperties properties = DeliveryCounts.without(message.properties());
         FieldTable own = properties.protocolFields(Mapping.PROTOCOL);
         try {
-            MessageOutline kept = IncomingMessages.outlineOf(own);
-            Mapping mapping = kept == null ? usual : IncomingMessages.mappingOf(own);
-            requireCarried(properties, kept, mapping);
-            OutgoingSections sections = new OutgoingSections(properties, message.body(), kept, mapping);
-            for (String field : IncomingMessages.textFields(mapping)) {
-                String text = own.text(field.replace('-', '_'));
-                if (!Objects.equals(
-                        text,
-                        kept == null ? null : FromSections.field(kept, field).text())) {
-                    sections.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf(field), Encoded.of(text));
-                }
-            }
-            if (kept != null) {
-                // These describe one delivery from one queue.
-                sections.set(MessageSection.HEADER, Mapping.FIRST_ACQUIRER, Encoded.NULL)
-                        .set(MessageSection.HEADER, Mapping.DELIVERY_COUNT, Encoded.NULL)
-                        .annotate(IncomingMessages.EXCHANGE, null)
-                        .annotate(IncomingMessages.ROUTING_KEY, null);
-            }
-            return sections.payload();
+            requireCarried(properties, SectionFields.outlineOf(own), SectionFields.mappingOf(own, usual));
+            return SectionFields.toSections(properties, message.body(), usual).payload();
         } catch (InvalidValueException e) {
-            throw new UsageException("the message's protocol_fields.amqp1.sections cannot be read: " + e.getMessage());
+            throw new UnreadableSectionsException(e);
         }
     }
 

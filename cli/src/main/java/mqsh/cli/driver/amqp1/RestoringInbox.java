@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageOutline;
+import mqsh.amqp1.SectionFields;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
@@ -99,7 +100,7 @@ final class RestoringInbox extends LinkInbox {
     @Override
     boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
         MessageOutline sections =
-                IncomingMessages.outlineOf(delivery.message().properties().protocolFields(Mapping.PROTOCOL));
+                SectionFields.outlineOf(delivery.message().properties().protocolFields(Mapping.PROTOCOL));
         if (sections == null || !BrokerConversion.mayHaveMade(sections)) {
             return true;
         }

@@ -34,6 +34,14 @@ public record ServerIdentity(String product, String version, boolean embedded) {
         return embedded ? RabbitMqVersion.UNKNOWN : series();
     }
 
+    /**
+     * Whether its AMQP 0-9-1 hides parts of AMQP 1.0 messages from mqsh. RabbitMQ before 4.0 keeps them in headers, and
+     * the embedded broker passes them on.
+     */
+    public boolean hidesAmqp1Parts() {
+        return !embedded && isAtLeast(RabbitMqVersion.V4_0);
+    }
+
     /** False for another product. */
     public boolean isAtLeast(RabbitMqVersion series) {
         return series().isAtLeast(series);

@@ -15,6 +15,7 @@ import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Words;
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.mqtt.Conversion;
 import mqsh.mqtt.PacketCodec;
@@ -159,7 +160,7 @@ final class MqttPublisher implements Publisher {
     }
 
     @Override
-    public boolean carriesFieldsOf(String protocol) {
+    public boolean carriesFields(String protocol, FieldTable fields) {
         return protocol.equals(Conversion.PROTOCOL);
     }
 

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
+import mqsh.model.ProtocolFieldNames;
 import mqsh.mqtt.Conversion;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;
@@ -36,7 +36,7 @@ final class TopicSource implements Source {
                     Conversion.PROTOCOL,
                     properties
                             .protocolFields(Conversion.PROTOCOL)
-                            .with(LossGuard.UNCONVERTED, FieldValue.ofTexts(unconverted)));
+                            .with(ProtocolFieldNames.UNCONVERTED, FieldValue.ofTexts(unconverted)));
         }
         return new Message("", publication.topic(), properties, publication.body());
     }

@@ -8,11 +8,10 @@ import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.model.ProtocolFieldNames;
 
 /** Stops a publisher before it drops a part of a message that its broker cannot carry. */
 public final class LossGuard {
-    /** The key, in a message's protocol fields, of the list of parts that its properties and headers cannot hold. */
-    public static final String UNCONVERTED = "unconverted";
 
     private final String broker;
     private final PublishRequest request;
@@ -27,8 +26,8 @@ public final class LossGuard {
     public void refuseForeignParts(Message message, Publisher publisher) {
         message.properties().protocolFields().entries().forEach((protocol, fields) -> {
             if (fields instanceof FieldTable own
-                    && own.get(UNCONVERTED) instanceof FieldValue.Array parts
-                    && !publisher.carriesFieldsOf(protocol)) {
+                    && own.get(ProtocolFieldNames.UNCONVERTED) instanceof FieldValue.Array parts
+                    && !publisher.carriesFields(protocol, own)) {
                 parts.texts().forEach(part -> refuseUnlessForced(part, "only " + protocol + ":// has a place for it"));
             }
         });

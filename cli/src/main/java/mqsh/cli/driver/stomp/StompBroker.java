@@ -2,6 +2,7 @@ package mqsh.cli.driver.stomp;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +18,7 @@ import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tracing;
 import mqsh.cli.error.Failure;
-import mqsh.cli.error.NoSuchQueueException;
+import mqsh.cli.support.Suggestions;
 import org.jspecify.annotations.Nullable;
 
 /** A STOMP server. Whatever differs between kinds of server is delegated to a {@link StompDialect}. */
@@ -115,7 +116,8 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
     }
 
     Failure missingQueue(String queue) {
-        return new NoSuchQueueException(name(), queue).and("To create it, send to it with --create");
+        return Suggestions.missing("queue", queue, "on " + name(), List.of())
+                .and("To create it, send to it with --create");
     }
 
     @Override

@@ -43,7 +43,7 @@ interface Amqp1Contract extends QueueContract, BrowsingContract, TopicContract, 
     String addressOf(String queue);
 
     @SuppressWarnings("JavaUtilDate") // The codec's type for a timestamp.
-    private static List<byte[]> bareMessages() {
+    static List<byte[]> bareMessages() {
         Object properties = new Properties()
                 .setMessageId(UnsignedLong.valueOf(5))
                 .setCorrelationId(new Binary(new byte[] {0}))

@@ -2,15 +2,26 @@ package mqsh.cli.driver.amqp1;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import mqsh.amqp1.Addresses;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
+import mqsh.testing.Clients;
 import mqsh.testing.RawAmqp1;
+import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.apache.qpid.protonj2.types.messaging.ApplicationProperties;
+import org.apache.qpid.protonj2.types.messaging.Data;
 import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,27 +53,109 @@ class Amqp1OnEmbeddedTest implements RabbitMqAmqp1Contract {
 
     @Test
     void aMoveToAnotherProtocolStopsAtWhatOnlyThisOneCarries() throws IOException {
-        String from = queueWith(List.of(
-                RawAmqp1.text("plain"), RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>("titled"))));
-        String to = newQueue();
-        String[] move = {"move", from, to, "--to-url", broker.amqpUrl(), "--to-api", broker.apiUrl()};
+        for (Cli reader : List.of(mqsh(), overAmqp091())) {
+            String from = queueWith(List.of(
+                    RawAmqp1.message(new Data(Clients.utf8("plain"))),
+                    RawAmqp1.message(new Properties().setSubject("s"), new Data(Clients.utf8("titled")))));
+            String to = newQueue();
 
-        mqsh().run(move).assertFailed(7, "cannot carry the subject", "--force");
+            reader.run("move", from, to, "--to-url", broker.url(Protocol.STOMP), "--to-api", broker.apiUrl())
+                    .assertFailed(7, "cannot carry the subject", "--force");
 
-        assertThat(drain(to)).containsExactly("plain");
-        assertThat(drain(from)).containsExactly("titled");
+            assertThat(drain(to)).containsExactly("plain");
+            assertThat(drain(from)).containsExactly("titled");
+        }
+    }
+
+    private Cli overAmqp091() {
+        return mqsh().on(broker.amqpUrl(), broker.apiUrl());
+    }
+
+    private void assertArrivedWhole(String queue, List<byte[]> sent) throws IOException {
+        List<byte[]> arrived = payloadsIn(queue, sent.size());
+        for (int i = 0; i < sent.size(); i++) {
+            assertThat(arrived.get(i)).endsWith(sent.get(i));
+        }
     }
 
     @Test
-    void aDumpOverTheOlderAmqpSaysWhenMessagesSeemConverted() throws IOException {
-        String converted =
-                queueWith(List.of(RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>(List.of(1)))));
-        String plain = newQueue();
-        mqsh().ok("send", plain, "x", "-u", broker.amqpUrl(), "--api", broker.apiUrl());
-        Cli older = mqsh().on(broker.amqpUrl(), broker.apiUrl());
+    void overAmqp091EverySectionAndTypeIsKeptToo() throws IOException {
+        List<byte[]> sent = new ArrayList<>(Amqp1Contract.bareMessages());
+        sent.add(RawAmqp1.message(
+                new ApplicationProperties(new TreeMap<>(Map.of("CC", "nobody", "bytes", new Binary(new byte[] {65})))),
+                new Data(new byte[20_000])));
+        String moved = newQueue();
+        String replayed = newQueue();
+        String copied = newQueue();
 
-        assertThat(older.ok("dump", converted).err()).contains("published over AMQP 1.0", "use amqp1://");
-        assertThat(older.ok("dump", plain).err()).doesNotContain("AMQP 1.0");
+        overAmqp091().ok("move", queueWith(sent), moved);
+        overAmqp091().ok("queue", "migrate", moved, "--arg", "x-queue-type=quorum", "--force");
+        Outcome dump = overAmqp091().ok("dump", moved, "--take");
+        overAmqp091().withInput(dump.out()).ok("replay", "-", replayed);
+        overAmqp091()
+                .ok(
+                        "copy",
+                        replayed,
+                        copied,
+                        "--to-url",
+                        mqsh().variables().get("MQSH_URL"),
+                        "--to-api",
+                        broker.apiUrl());
+
+        assertArrivedWhole(replayed, sent);
+        assertArrivedWhole(copied, sent);
+    }
+
+    @Test
+    void aDumpFromAmqp1IsReplayedWholeOverAmqp091() throws IOException {
+        List<byte[]> sent = Amqp1Contract.bareMessages().subList(0, 2);
+        String replayed = newQueue();
+
+        overAmqp091().withInput(mqsh().ok("dump", queueWith(sent)).out()).ok("replay", "-", replayed);
+
+        assertThat(overAmqp091().ok("peek", replayed).lines()).last().isEqualTo("text");
+        assertArrivedWhole(replayed, sent);
+    }
+
+    @Test
+    void overAmqp091AnEditAndARetryKeepTheRest() throws Exception {
+        String from = queueWith(Amqp1Contract.bareMessages().subList(0, 1));
+        String dead = newQueue();
+        String origin = newName();
+        mqsh().ok(
+                        "queue",
+                        "create",
+                        origin,
+                        "--arg=x-dead-letter-exchange=",
+                        "--arg=x-dead-letter-routing-key=" + dead);
+
+        overAmqp091().ok("move", from, origin, "--transform", ".headers.n = \"added\"");
+        try (Connection other = Clients.connect(broker.amqpUrl())) {
+            Channel channel = other.createChannel();
+            GetResponse got = channel.basicGet(origin, false);
+            assertThat(got.getProps().getHeaders()).containsKey("n");
+            channel.basicReject(got.getEnvelope().getDeliveryTag(), false);
+        }
+        mqsh().ok("wait", "--queue", dead, "--messages", "1");
+        overAmqp091().ok("dead-letters", "retry", dead);
+
+        assertThat(payloadsIn(origin, 1).get(0))
+                .containsSequence(RawAmqp1.message("é"))
+                .containsSequence(RawAmqp1.message("n", "added"))
+                .containsSequence(RawAmqp1.message("char", 'c'))
+                .containsSequence(Clients.utf8("x-sum"));
+    }
+
+    @Test
+    void damagedSectionsInADumpAreNamed() {
+        String line = """
+                {"protocol_fields":{"amqp1":{"mapping":"converted","sections":"AFM="}},\
+                "protocol_field_types":{"amqp1":{"sections":"bytes"}},"body":"1"}
+                """;
+
+        for (Cli sender : List.of(mqsh(), overAmqp091())) {
+            sender.withInput(line).run("replay", "-", newQueue()).assertFailed(2, "sections cannot be read");
+        }
     }
 
     @Test

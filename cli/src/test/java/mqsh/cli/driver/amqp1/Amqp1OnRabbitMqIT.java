@@ -13,6 +13,7 @@ import mqsh.cli.testing.Cli;
 import mqsh.testing.RabbitMq;
 import mqsh.testing.RawAmqp1;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -119,6 +120,49 @@ class Amqp1OnRabbitMqIT implements RabbitMqAmqp1Contract, QueueAdminContract {
             assertThat(classic.ok("receive", "quorum", "-t", "60s", "--format", "{{.headers.list}}")
                             .lines())
                     .containsExactly("[1]");
+        } finally {
+            old.api().deleteVhost(own);
+        }
+    }
+
+    @Test
+    void overAmqp091AMessageThatSeemsConvertedIsTakenOnlyWhenAskedFor() throws IOException {
+        Cli older = mqsh().on(classicUrl(), rabbit.api().url());
+        String from = newQueue();
+        older.ok("send", from, "plain");
+        move(queueWith(List.of(RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>("titled")))), from);
+        String to = newQueue();
+
+        older.run("move", from, to).assertFailed(6, "published over AMQP 1.0", "amqp1://", "--lossy", "Moved 1");
+        older.run("dump", from, "--take").assertFailed(6, "amqp1://", "--lossy");
+        older.ok("move", from, to, "--where", "false");
+
+        assertThat(older.ok("dump", to).err()).doesNotContain("AMQP 1.0");
+        assertThat(older.ok("dump", from).err()).contains("published over AMQP 1.0");
+        assertThat(mqsh().ok("peek", from, "--format", "{{.protocol_fields.amqp1.subject}}")
+                        .lines())
+                .containsExactly("s");
+        assertThat(older.ok("queue", "migrate", from, "--arg=x-max-priority=2", "--force")
+                        .err())
+                .contains("published over AMQP 1.0");
+        assertThat(older.ok("dump", from, "--take", "--lossy").lines()).hasSize(1);
+    }
+
+    @Test
+    void overAmqp091RefusalsDoNotUseUpAMessagesDeliveries() throws IOException {
+        RabbitMq old = RabbitMq.node("4.0");
+        String own = old.api().createVhost();
+        try {
+            Cli older = Cli.in(home).on(old.amqpUrl(own), old.api().url());
+            older.ok("queue", "create", "from", "--arg=x-queue-type=quorum", "--arg=x-delivery-limit=4");
+            older.ok("send", "from", "1", "-H", "x-opt-trace=1");
+
+            for (int run = 0; run < 7; run++) {
+                older.ok("wait", "--queue", "from", "--messages", "1");
+                older.run("dump", "from", "--take").assertFailed(6);
+            }
+
+            assertThat(older.ok("receive", "from", "-t", "60s").lines()).containsExactly("1");
         } finally {
             old.api().deleteVhost(own);
         }

@@ -10,11 +10,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import mqsh.amqp.Flags;
 import mqsh.amqp.Method;
+import mqsh.amqp1.Mapping;
+import mqsh.amqp1.SectionFields;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
@@ -29,12 +32,12 @@ public final class ClientChannel {
 
     final ChannelState state;
     private final FrameOutput out;
-    private final int frameMax;
+    private final ClientHandshake.Terms terms;
 
-    ClientChannel(ChannelState state, FrameOutput out, int frameMax) {
+    ClientChannel(ChannelState state, FrameOutput out, ClientHandshake.Terms terms) {
         this.state = state;
         this.out = out;
-        this.frameMax = frameMax;
+        this.terms = terms;
     }
 
     public boolean isOpen() {
@@ -202,8 +205,19 @@ public final class ClientChannel {
     public void publish(byte[] method, Message message) throws IOException {
         synchronized (out) {
             state.requireOpen();
-            out.publish(state.number, method, message, frameMax);
+            out.publish(state.number, method, wireForm(message.properties()), message.body(), terms.frameMax());
         }
+    }
+
+    /** Whether {@link #publish} sends these AMQP 1.0 fields. Only the embedded broker takes any. */
+    public boolean carriesSections(FieldTable fields) {
+        return terms.carriesSections() && SectionFields.goOverAmqp091(fields);
+    }
+
+    private byte[] wireForm(MessageProperties properties) {
+        return properties.hasProtocolFields() && carriesSections(properties.protocolFields(Mapping.PROTOCOL))
+                ? properties.stored()
+                : properties.encoded();
     }
 
     /** The answer goes to the {@link Receiver}. */

@@ -103,7 +103,7 @@ public final class ClientConnection {
             lastChannel = lastChannel % terms.channelMax() + 1;
         } while (channels.containsKey(lastChannel));
         ChannelState state = new ChannelState(lastChannel, out);
-        ClientChannel channel = new ClientChannel(state, out, terms.frameMax());
+        ClientChannel channel = new ClientChannel(state, out, terms);
         channels.put(lastChannel, channel);
         IOException why = ending.get();
         if (why != null) {

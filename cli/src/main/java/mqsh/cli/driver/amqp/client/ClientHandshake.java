@@ -12,6 +12,7 @@ import java.util.List;
 import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
+import mqsh.amqp1.SectionFields;
 import mqsh.cli.driver.net.Sockets;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Version;
@@ -23,7 +24,11 @@ import mqsh.model.InvalidValueException;
 /** Takes a new socket from the greeting to an open virtual host, on the caller's thread. */
 final class ClientHandshake {
     /** @param frameMax 0 if the broker sets no limit */
-    record Terms(FieldTable serverProperties, int channelMax, int frameMax, int heartbeatSeconds) {}
+    record Terms(FieldTable serverProperties, int channelMax, int frameMax, int heartbeatSeconds) {
+        boolean carriesSections() {
+            return serverProperties.table("capabilities").flag(SectionFields.CAPABILITY);
+        }
+    }
 
     /** Larger than any handshake frame, and smaller than the size that other protocols' first bytes would decode to. */
     private static final int MAX_FRAME_BYTES = 64 * 1024;
@@ -111,6 +116,7 @@ final class ClientHandshake {
                                 .put("consumer_cancel_notify", true)
                                 .put("exchange_exchange_bindings", true)
                                 .put("publisher_confirms", true)
+                                .put(SectionFields.CAPABILITY, true)
                                 .build())
                 .build();
     }

@@ -7,7 +7,6 @@ import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Message;
 
 /** Collects a connection's outgoing frames, so that one write carries many. Any thread may use it. */
 final class FrameOutput {
@@ -53,16 +52,16 @@ final class FrameOutput {
         push();
     }
 
-    synchronized void publish(int channel, byte[] method, Message message, int frameMax) throws IOException {
+    synchronized void publish(int channel, byte[] method, byte[] properties, byte[] body, int frameMax)
+            throws IOException {
         int payloadMax = (frameMax == 0 ? USUAL_FRAME_MAX : frameMax) - AmqpFrames.OVERHEAD_BYTES;
-        int properties = message.properties().encoded().length;
-        if (frameMax != 0 && AmqpFrames.PROPERTIES_OFFSET + properties > payloadMax) {
-            throw new InvalidValueException("the headers take " + properties + " bytes, and the broker takes at most "
-                    + (payloadMax - AmqpFrames.PROPERTIES_OFFSET));
+
+        if (frameMax != 0 && AmqpFrames.PROPERTIES_OFFSET + properties.length > payloadMax) {
+            throw new InvalidValueException("the headers take " + properties.length
+                    + " bytes, and the broker takes at most " + (payloadMax - AmqpFrames.PROPERTIES_OFFSET));
         }
         frame(AmqpFrames.METHOD, channel, method, 0, method.length);
-        AmqpFrames.writeHeader(unsent, channel, message);
-        byte[] body = message.body();
+        AmqpFrames.writeHeader(unsent, channel, body.length, properties);
         for (int from = 0; from < body.length; from += payloadMax) {
             frame(AmqpFrames.BODY, channel, body, from, Math.min(body.length, from + payloadMax));
         }

@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.Optional;
 import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
-import mqsh.cli.error.NoSuchQueueException;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 
@@ -41,8 +40,7 @@ public interface Connector {
     }
 
     default Failure missingQueue(String queue, Collection<String> known) {
-        return new NoSuchQueueException(name(), queue)
-                .and(Suggestions.didYouMean(queue, known))
+        return Suggestions.missing("queue", queue, "on " + name(), known)
                 .and("To create it: mqsh queue create " + Words.shellWord(queue));
     }
 }
