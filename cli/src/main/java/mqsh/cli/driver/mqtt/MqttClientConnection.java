@@ -49,11 +49,6 @@ final class MqttClientConnection {
     private static final Duration DISCONNECT_TIME = Duration.ofSeconds(2);
     private static final Duration SESSION_DISCONNECT_TIME = Duration.ofSeconds(10);
     private static final int BUFFER_BYTES = 64 << 10;
-    private static final Duration QOS0_BACKLOG_TIME = Duration.ofSeconds(5);
-    private static final Duration QOS0_INTERVAL = Duration.ofMillis(200);
-
-    /** About a hundred small messages in one interval. */
-    private static final long QOS0_TRICKLE_BYTES = 50_000;
 
     /** The reasons of a DISCONNECT that are temporary, so that trying again may work. */
     private static final List<Integer> TEMPORARY_REASONS = List.of(
@@ -214,8 +209,9 @@ final class MqttClientConnection {
      */
     void close() {
         inbox.close();
-        if (inbox.isRescuing()) {
-            readQos0Backlog();
+        Qos0Rescue rescue = inbox.activeRescue();
+        if (rescue != null) {
+            rescue.readBacklog(() -> await(roundTrip()), inbox::qos0Bytes);
         }
         synchronized (this) {
             if (!leaving) {
@@ -229,29 +225,6 @@ final class MqttClientConnection {
                 .completeOnTimeout(lost("mqsh closed it", null), timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .join());
         inbox.finishRescue();
-    }
-
-    /**
-     * A broker sends a backlog at QoS 0 without flow control, and drops what it has dequeued but not yet written when the
-     * client disconnects. So the backlog is read to its end first, and saved. A trickle of new messages is not waited for.
-     */
-    private void readQos0Backlog() {
-        Deadline deadline = Deadline.after(QOS0_BACKLOG_TIME);
-        try {
-            await(roundTrip());
-            for (boolean flowing = inbox.qos0Bytes() > 0; flowing; ) {
-                if (deadline.passed()) {
-                    inbox.noteQos0StillFlowing();
-                    return;
-                }
-                long before = inbox.qos0Bytes();
-                new Cancellation().sleep(QOS0_INTERVAL);
-                await(roundTrip());
-                flowing = inbox.qos0Bytes() - before > QOS0_TRICKLE_BYTES;
-            }
-        } catch (Failure ended) {
-            // The connection has ended, so nothing more can be read or saved.
-        }
     }
 
     /** Closes the socket without a DISCONNECT. */

@@ -93,19 +93,14 @@ final class MqttInbox {
         rescue = file;
     }
 
-    synchronized boolean isRescuing() {
-        return rescue != null && !ended;
+    /** Null if there is none, or nothing more can arrive. */
+    synchronized @Nullable Qos0Rescue activeRescue() {
+        return ended ? null : rescue;
     }
 
     /** How much has arrived at QoS 0 in all. */
     synchronized long qos0Bytes() {
         return qos0Bytes;
-    }
-
-    synchronized void noteQos0StillFlowing() {
-        if (rescue != null) {
-            rescue.noteStillFlowing();
-        }
     }
 
     /** Saves and reports the rescued messages. Call it once the connection has ended. */

@@ -1,13 +1,18 @@
 package mqsh.cli.driver.mqtt;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.format.MessageJson;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.RescueFile;
 import mqsh.cli.support.Words;
@@ -20,6 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Qos0Rescue {
     private static final long FILE_BYTES = 32 << 20;
+    private static final Duration BACKLOG_TIME = Duration.ofSeconds(5);
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+
+    /** About a hundred small messages in one interval. */
+    private static final long TRICKLE_BYTES = 50_000;
 
     private final Environment environment;
     private final Consumer<String> notices;
@@ -44,9 +54,28 @@ final class Qos0Rescue {
         }
     }
 
-    void noteStillFlowing() {
-        notices.accept(
-                "messages at QoS 0 were still coming when mqsh disconnected, and the broker may have dropped some that were on their way");
+    /**
+     * A broker sends a backlog at QoS 0 without flow control, and drops what it has dequeued but not yet written when the
+     * client disconnects. So the backlog is read to its end first. A trickle of new messages is not waited for.
+     */
+    void readBacklog(Runnable roundTrip, LongSupplier arrivedBytes) {
+        Deadline deadline = Deadline.after(BACKLOG_TIME);
+        try {
+            roundTrip.run();
+            for (boolean flowing = arrivedBytes.getAsLong() > 0; flowing; ) {
+                if (deadline.passed()) {
+                    notices.accept(
+                            "messages at QoS 0 were still coming when mqsh disconnected, and the broker may have dropped some that were on their way");
+                    return;
+                }
+                long before = arrivedBytes.getAsLong();
+                new Cancellation().sleep(INTERVAL);
+                roundTrip.run();
+                flowing = arrivedBytes.getAsLong() - before > TRICKLE_BYTES;
+            }
+        } catch (Failure ended) {
+            // The connection has ended, so nothing more can be read or saved.
+        }
     }
 
     /** Saves the rest and names the files, once the connection has ended. Fails if any message could not be saved. */
