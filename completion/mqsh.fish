@@ -129,7 +129,7 @@ set -g __mqsh_table \
     '/receive|--durable|subscription|JMS, MQTT: read a topic through this durable subscription.' \
     '/receive|--force|flag|Override a safety check.' \
     '/receive|--format|text|Print each message like {{.routing_key}} {{.json.id}}.' \
-    '/receive|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/receive|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/receive|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/receive|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/receive|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
@@ -159,7 +159,7 @@ set -g __mqsh_table \
     '/subscribe|-H|text|STOMP: add a header to the SUBSCRIBE frame.' \
     '/subscribe|--header|text|STOMP: add a header to the SUBSCRIBE frame.' \
     '/subscribe|--idle|text|Stop after this long without a message.' \
-    '/subscribe|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/subscribe|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/subscribe|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/subscribe|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/subscribe|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
@@ -207,7 +207,7 @@ set -g __mqsh_table \
     '/peek|--durable|subscription|JMS, MQTT: read a topic through this durable subscription.' \
     '/peek|--force|flag|Override a safety check.' \
     '/peek|--format|text|Print each message like {{.routing_key}} {{.json.id}}.' \
-    '/peek|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/peek|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/peek|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/peek|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/peek|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
@@ -243,7 +243,7 @@ set -g __mqsh_table \
     '/request|--format|text|Print each message like {{.routing_key}} {{.json.id}}.' \
     '/request|-H|text|Add a header.' \
     '/request|--header|text|Add a header.' \
-    '/request|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/request|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/request|--message-id|text|The messages own id.' \
     '/request|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/request|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
@@ -301,7 +301,7 @@ set -g __mqsh_table \
     '/reply|-H|text|Add a header.' \
     '/reply|--header|text|Add a header.' \
     '/reply|--idle|text|Stop after this long without a message.' \
-    '/reply|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/reply|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/reply|--message-id|text|The messages own id.' \
     '/reply|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/reply|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
@@ -342,7 +342,7 @@ set -g __mqsh_table \
     '/dump|--decode|text|Decode each body with this shell command.' \
     '/dump|--durable|subscription|JMS, MQTT: read a topic through this durable subscription.' \
     '/dump|--force|flag|Override a safety check.' \
-    '/dump|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/dump|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/dump|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/dump|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/dump|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
@@ -406,7 +406,7 @@ set -g __mqsh_table \
     '/move|-e|exchange|Use this exchange instead of DEST.' \
     '/move|--exchange|exchange|Use this exchange instead of DEST.' \
     '/move|--force|flag|Override a safety check.' \
-    '/move|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/move|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/move|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/move|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/move|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
@@ -449,7 +449,7 @@ set -g __mqsh_table \
     '/copy|-e|exchange|Use this exchange instead of DEST.' \
     '/copy|--exchange|exchange|Use this exchange instead of DEST.' \
     '/copy|--force|flag|Override a safety check.' \
-    '/copy|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/copy|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/copy|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/copy|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/copy|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
@@ -489,7 +489,7 @@ set -g __mqsh_table \
     '/dead-letters/list|--decode|text|Decode each body with this shell command.' \
     '/dead-letters/list|--durable|subscription|JMS, MQTT: read a topic through this durable subscription.' \
     '/dead-letters/list|--force|flag|Override a safety check.' \
-    '/dead-letters/list|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/dead-letters/list|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/dead-letters/list|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/dead-letters/list|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/dead-letters/list|--origin|queue|Only messages that failed in this queue.' \
@@ -516,7 +516,7 @@ set -g __mqsh_table \
     '/dead-letters/retry|--durable|subscription|JMS, MQTT: read a topic through this durable subscription.' \
     '/dead-letters/retry|--edit|flag|Change the first message in $EDITOR, and send only that one.' \
     '/dead-letters/retry|--force|flag|Override a safety check.' \
-    '/dead-letters/retry|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/dead-letters/retry|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/dead-letters/retry|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/dead-letters/retry|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/dead-letters/retry|--origin|queue|Only messages that failed in this queue.' \
@@ -819,7 +819,7 @@ set -g __mqsh_table \
     '/expect|--exchange|exchange|Use this exchange instead of DEST.' \
     '/expect|--force|flag|Override a safety check.' \
     '/expect|--format|text|Print each message like {{.routing_key}} {{.json.id}}.' \
-    '/expect|--lossy|flag|STOMP, Ajax, REST, AMQP 1.0: move or dump messages even if headers or their types are lost.' \
+    '/expect|--lossy|flag|Move or dump messages even if this protocol loses parts of them, such as headers or their types.' \
     '/expect|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/expect|--none|flag|Fail if any message arrives before the time-out.' \
     '/expect|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \

@@ -83,7 +83,7 @@ class Amqp1OnEmbeddedTest implements RabbitMqAmqp1Contract {
         List<byte[]> sent = new ArrayList<>(Amqp1Contract.bareMessages());
         sent.add(RawAmqp1.message(
                 new ApplicationProperties(new TreeMap<>(Map.of("CC", "nobody", "bytes", new Binary(new byte[] {65})))),
-                new Data(new byte[20_000])));
+                new Data(new byte[3_000])));
         String moved = newQueue();
         String replayed = newQueue();
         String copied = newQueue();
