@@ -24,6 +24,12 @@ public final class SectionFields {
     /** mqsh and the embedded broker announce this over AMQP 0-9-1. They then append these fields to a content header. */
     public static final String CAPABILITY = "mqsh_amqp1_sections";
 
+    /**
+     * The limit on a content header with these fields, in place of {@code frame_max}. It holds sections of up to
+     * {@link MessageOutline#MAX_BYTES}, and the headers that they convert to.
+     */
+    public static final int MAX_HEADER_BYTES = 16 << 20;
+
     public static final String EXCHANGE = "x-exchange";
     public static final String ROUTING_KEY = "x-routing-key";
 

@@ -85,6 +85,11 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
+    public void republished(Delivery delivery) {
+        source.republished(delivery);
+    }
+
+    @Override
     public void fetchAhead(int most) {
         source.fetchAhead(most);
     }

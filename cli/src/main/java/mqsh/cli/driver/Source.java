@@ -111,6 +111,9 @@ public interface Source extends AutoCloseable {
         return true;
     }
 
+    /** Called once a message has been published anew in place of a requeue, so that the source can say what that cost. */
+    default void republished(Delivery delivery) {}
+
     /**
      * Asks the broker, by a count, a browse or a get, how many messages are still waiting for this source. Empty if the
      * broker cannot say, but only after it has shown that it still responds. If the exact number is costly, an

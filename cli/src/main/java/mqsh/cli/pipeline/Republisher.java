@@ -68,6 +68,7 @@ final class Republisher implements AutoCloseable {
         } finally {
             for (Delivery safe = open.nextSafe(); safe != null; safe = open.nextSafe()) {
                 source.acknowledge(safe);
+                source.republished(safe);
                 left.remove(safe.tag());
                 republished++;
             }

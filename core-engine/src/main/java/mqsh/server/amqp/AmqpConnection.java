@@ -116,7 +116,7 @@ public final class AmqpConnection extends Connection {
 
     /** Returns whether to go on reading from the socket. */
     private boolean handleFrames() {
-        for (AmqpFrame frame; !isClosed() && (frame = decoder.peek(handshake.frameMax)) != null; ) {
+        for (AmqpFrame frame; !isClosed() && (frame = decoder.peek(handshake.maxIncomingFrameBytes)) != null; ) {
             if (frame.type == AmqpFrames.METHOD
                     && ((state == State.RUNNING && mustWaitBefore(frame)) || yieldsTurn())) {
                 return false;

@@ -41,6 +41,7 @@ final class Handshake {
     private String mechanism = "";
     private @Nullable User user;
     int frameMax = UNTUNED_FRAME_MAX;
+    int maxIncomingFrameBytes = UNTUNED_FRAME_MAX;
     int channelMax = CHANNEL_MAX;
     int heartbeatSeconds;
 
@@ -87,6 +88,7 @@ final class Handshake {
     void tune(FieldReader tuneOk) {
         channelMax = agreed("channel_max", tuneOk.uint16(), 1, CHANNEL_MAX);
         frameMax = agreed("frame_max", tuneOk.uint32(), FRAME_MIN, FRAME_MAX);
+        maxIncomingFrameBytes = clientCan(SectionFields.CAPABILITY) ? SectionFields.MAX_HEADER_BYTES : frameMax;
         heartbeatSeconds = tuneOk.uint16();
     }
 

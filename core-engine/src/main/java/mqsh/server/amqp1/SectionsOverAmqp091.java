@@ -8,7 +8,6 @@ import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.Property;
 
 /**
  * Passes an AMQP 1.0 message's sections to and from a client of AMQP 0-9-1 that has {@link SectionFields#CAPABILITY}. So
@@ -40,7 +39,8 @@ public final class SectionsOverAmqp091 {
         byte[] whole = SectionFields.toSections(given, message.body(), Mapping.CONVERTED)
                 .payload()
                 .toBytes();
-        boolean plainValues = !Mapping.ENCODED_BODY.equals(given.text(Property.TYPE));
+        MessageOutline kept = SectionFields.outlineOf(given.protocolFields(Mapping.PROTOCOL));
+        boolean plainValues = kept != null && !kept.hasEncodedBody();
         MessageOutline.Cut cut = MessageOutline.cut(whole, 0, whole.length, plainValues);
         if (!Arrays.equals(cut.body(), message.body())) {
             throw new InvalidValueException("the body does not fit the message's AMQP 1.0 sections");

@@ -92,7 +92,10 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
 
     /** Moves all the messages that are waiting now, and returns their number. */
     long moveWaiting(String from) {
-        return move(Sources.open(invocation.broker(), request(from, ReadRequest.UNLIMITED)));
+        ReadRequest request = request(from, ReadRequest.UNLIMITED);
+        // Only the old queue can hold messages that lose a part on the way, of which the driver then warns.
+        boolean isOld = HoldingQueues.exchangeName(from).equals(exchange);
+        return move(Sources.open(invocation.broker(), isOld ? request.preserving() : request));
     }
 
     /**

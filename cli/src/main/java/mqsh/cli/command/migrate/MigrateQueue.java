@@ -234,7 +234,11 @@ public final class MigrateQueue implements Action {
         if (wanted.isStream() && !drops.letsStreamsDrop() && depth.messages() > 0) {
             requireFitForStream(invocation, name);
         }
-        if (lock != null && depth.messages() > 0 && view.server().hidesAmqp1Parts()) {
+        // Browsing a quorum queue can send dead letters to its tail.
+        if (lock != null
+                && depth.messages() > 0
+                && !old.isQuorum()
+                && view.server().hidesAmqp1Parts()) {
             noticeConvertedMessages(invocation, name);
         }
         if (!plan.policyChange().isEmpty()) {

@@ -100,7 +100,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         if (!request.from().holdsMessages()) {
             return new PrivateQueueReading(this).subscribe(request);
         }
-        boolean guarded = request.preserves() && identity().hidesAmqp1Parts();
+        boolean guarded = identity().hidesAmqp1Parts();
         Source source = new QueueReading(this, request).open();
         return guarded ? new ConversionGuard(source, request) : source;
     }

@@ -15,6 +15,8 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.publishing.ConfirmWindow;
+import mqsh.cli.driver.publishing.LossGuard;
+import mqsh.cli.driver.publishing.SectionsGuard;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.NotFoundException;
@@ -26,6 +28,7 @@ import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,7 @@ final class AmqpPublisher implements Publisher {
     private final Listener listener;
 
     private final SendRules rules;
+    private final LossGuard losses;
     private final Set<String> provenKinds = new HashSet<>();
     private final ConfirmWindow.Collector<ConfirmChannel.Sent> collector = this::report;
     private LeasedConnection connection;
@@ -63,6 +67,7 @@ final class AmqpPublisher implements Publisher {
         this.listener = listener;
         this.confirms = connection.confirms();
         this.watchdog = new WriteWatchdog(connection, request);
+        this.losses = new LossGuard("a message of AMQP 1.0", request);
         this.rules = new SendRules(broker, request, this::flush);
     }
 
@@ -104,23 +109,25 @@ final class AmqpPublisher implements Publisher {
 
     /** Sets {@link #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
     private Message admit(Destination to, Message given) {
-        if (given.properties().hasProtocolFields()) {
-            requireReadableSections(given);
-        }
         try {
             routeTo(to);
-            return rules.admit(route, given);
+            Message message = rules.admit(route, given);
+            return message.properties().hasProtocolFields() ? fittedToSections(message) : message;
         } catch (InvalidValueException e) {
             throw new UsageException("a name or a key is too long: AMQP allows 255 bytes");
         }
     }
 
-    /** The broker would close the connection at damaged ones. */
-    private void requireReadableSections(Message message) {
+    /** A message that is sent with its sections stays one of AMQP 1.0, so its edits must fit them. */
+    private Message fittedToSections(Message message) {
+        if (!confirms.channel.carriesSections(message.properties().protocolFields(Mapping.PROTOCOL))) {
+            return message;
+        }
         try {
-            if (confirms.channel.carriesSections(message.properties().protocolFields(Mapping.PROTOCOL))) {
-                SectionFields.toSections(message.properties(), message.body(), Mapping.CONVERTED);
-            }
+            MessageProperties fitted = SectionsGuard.admit(message.properties(), Mapping.CONVERTED, losses);
+            // The broker would close the connection at damaged sections.
+            SectionFields.toSections(fitted, message.body(), Mapping.CONVERTED);
+            return message.withProperties(fitted);
         } catch (InvalidValueException e) {
             throw new UnreadableSectionsException(e);
         }

@@ -19,6 +19,7 @@ final class ConversionGuard extends ForwardingSource {
 
     private final ReadRequest request;
     private boolean told;
+    private boolean toldOfRepublishing;
 
     ConversionGuard(Source source, ReadRequest request) {
         super(source);
@@ -27,7 +28,7 @@ final class ConversionGuard extends ForwardingSource {
 
     @Override
     public void requireWhole(Delivery delivery) {
-        if (told || !seemsConverted(delivery.message().properties())) {
+        if (told || !request.preserves() || !seemsConverted(delivery.message().properties())) {
             return;
         }
         String loss = "messages in " + request.from()
@@ -37,6 +38,17 @@ final class ConversionGuard extends ForwardingSource {
         }
         told = true;
         request.notices().accept(loss + ". " + INSTEAD);
+    }
+
+    @Override
+    public void republished(Delivery delivery) {
+        if (!toldOfRepublishing && seemsConverted(delivery.message().properties())) {
+            toldOfRepublishing = true;
+            request.notices()
+                    .accept(
+                            "a message in " + request.from()
+                                    + " that seems to have been published over AMQP 1.0 has lost parts such as its subject: to save it from the delivery limit, mqsh had to publish it again over AMQP 0-9-1");
+        }
     }
 
     private static boolean seemsConverted(MessageProperties properties) {

@@ -14,6 +14,7 @@ import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
+import mqsh.cli.driver.publishing.SectionsGuard;
 import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -142,7 +143,7 @@ final class BrokerConversion {
             case CLUSTER_ID -> true;
             case MESSAGE_ID, CORRELATION_ID ->
                 text.startsWith("urn:uuid:") && !text.equals(text.toLowerCase(Locale.ROOT));
-            case EXPIRATION -> value != null && !OutgoingMessages.fitsTimeToLive(text);
+            case EXPIRATION -> value != null && !SectionsGuard.fitsTimeToLive(text);
             case REPLY_TO -> text.isEmpty();
             default -> false;
         };

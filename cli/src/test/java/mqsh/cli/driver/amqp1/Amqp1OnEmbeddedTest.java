@@ -8,6 +8,7 @@ import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -144,6 +145,56 @@ class Amqp1OnEmbeddedTest implements RabbitMqAmqp1Contract {
                 .containsSequence(RawAmqp1.message("n", "added"))
                 .containsSequence(RawAmqp1.message("char", 'c'))
                 .containsSequence(Clients.utf8("x-sum"));
+    }
+
+    @Test
+    void overAmqp091SectionsMayBeLargerThanAFrame() throws IOException {
+        Properties titled = new Properties().setSubject("s");
+        String text = "x".repeat(100_000);
+        String from = queueWith(List.of(
+                RawAmqp1.message(titled, new AmqpValue<>(Collections.nCopies(25_000, 1L))),
+                RawAmqp1.message(titled, new ApplicationProperties(Map.of("long", text)), new Data(new byte[1]))));
+        String moved = newQueue();
+
+        overAmqp091().ok("move", from, moved);
+
+        var arrived = mqsh().ok("dump", moved).jsonLines();
+        assertThat(arrived)
+                .extracting(
+                        message -> message.at("/protocol_fields/amqp1/subject").asText())
+                .containsExactly("s", "s");
+        assertThat(arrived.get(0).at("/protocol_fields/amqp1/value").size()).isEqualTo(25_000);
+        assertThat(arrived.get(1).at("/headers/long").asText()).isEqualTo(text);
+    }
+
+    @Test
+    void overAmqp091AnEditThatTheSectionsCannotHoldIsRefused() throws IOException {
+        String from = queueWith(List.of(RawAmqp1.message(new Properties().setSubject("s"), new Data(new byte[1]))));
+        String to = newQueue();
+
+        overAmqp091()
+                .run("move", from, to, "--transform", ".properties.cluster_id = \"c\"")
+                .assertFailed(7, "cannot carry the property cluster_id");
+        overAmqp091()
+                .run("move", from, to, "--transform", ".headers.t = [1]")
+                .assertFailed(7, "cannot carry the header 't'", "--force");
+        overAmqp091().ok("move", from, to, "--transform", ".headers.t = [1]", "--force");
+
+        assertThat(overAmqp091().ok("dump", to).out())
+                .contains("\"subject\":\"s\"")
+                .doesNotContain("\"t\":");
+    }
+
+    @Test
+    void overAmqp091ATextValueStaysTextWhateverItsType() throws IOException {
+        String from = queueWith(List.of(RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>("text"))));
+        String to = newQueue();
+
+        overAmqp091()
+                .withInput(mqsh().ok("dump", from).out())
+                .ok("replay", "-", to, "--transform", ".properties.type = \"amqp-1.0\"");
+
+        assertThat(drain(to)).containsExactly("text");
     }
 
     @Test

@@ -3,13 +3,19 @@ package mqsh.cli.driver.amqp1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import mqsh.amqp1.Addresses;
 import mqsh.cli.contract.QueueAdminContract;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
+import mqsh.testing.Clients;
 import mqsh.testing.RabbitMq;
 import mqsh.testing.RawAmqp1;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
@@ -146,6 +152,49 @@ class Amqp1OnRabbitMqIT implements RabbitMqAmqp1Contract, QueueAdminContract {
                         .err())
                 .contains("published over AMQP 1.0");
         assertThat(older.ok("dump", from, "--take", "--lossy").lines()).hasSize(1);
+    }
+
+    /** A quorum queue whose first message is a dead letter past its delivery limit, with a trace of AMQP 1.0. */
+    private String queueWithDoomedHead(Cli older) throws Exception {
+        String dead = queue("--arg=x-queue-type=quorum", "--arg=x-delivery-limit=1");
+        String origin = queue(
+                "--arg=x-queue-type=quorum",
+                "--arg=x-delivery-limit=1",
+                "--arg=x-dead-letter-exchange=",
+                "--arg=x-dead-letter-routing-key=" + dead);
+        older.ok("send", origin, "1", "-H", "x-opt-trace=1");
+        try (Connection other = Clients.connect(classicUrl())) {
+            Channel channel = other.createChannel();
+            for (int failures = 0; failures < 2; failures++) {
+                GetResponse got =
+                        await().atMost(Cli.PATIENCE).until(() -> channel.basicGet(origin, false), Objects::nonNull);
+                channel.basicReject(got.getEnvelope().getDeliveryTag(), true);
+            }
+            await().atMost(Cli.PATIENCE).until(() -> channel.messageCount(dead) == 1);
+        }
+        return dead;
+    }
+
+    @Test
+    void overAmqp091SavingAConvertedMessageFromItsLimitSaysWhatIsLost() throws Exception {
+        Cli older = mqsh().on(classicUrl(), rabbit.api().url());
+
+        Outcome refused = older.run("dump", queueWithDoomedHead(older), "--take");
+
+        assertThat(refused.err()).contains("has lost parts such as its subject", "--lossy");
+    }
+
+    @Test
+    void aMigrationWarnsOfConvertedDeadLettersAndKeepsTheirOrder() throws Exception {
+        Cli older = mqsh().on(classicUrl(), rabbit.api().url());
+        String dead = queueWithDoomedHead(older);
+        older.ok("send", dead, "2");
+
+        Outcome migrated = older.ok("queue", "migrate", dead, "--arg=x-delivery-limit=-1", "--force");
+
+        assertThat(migrated.err()).contains("published over AMQP 1.0").doesNotContain("at the tail");
+        assertThat(older.ok("receive", dead, "--count", "2", "-t", "60s").lines())
+                .containsExactly("1", "2");
     }
 
     @Test

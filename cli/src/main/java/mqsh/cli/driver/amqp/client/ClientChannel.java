@@ -8,6 +8,7 @@ import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Flags;
 import mqsh.amqp.Method;
 import mqsh.amqp1.Mapping;
@@ -215,9 +216,16 @@ public final class ClientChannel {
     }
 
     private byte[] wireForm(MessageProperties properties) {
-        return properties.hasProtocolFields() && carriesSections(properties.protocolFields(Mapping.PROTOCOL))
-                ? properties.stored()
-                : properties.encoded();
+        boolean withSections =
+                properties.hasProtocolFields() && carriesSections(properties.protocolFields(Mapping.PROTOCOL));
+        byte[] bytes = withSections ? properties.stored() : properties.encoded();
+        int frameMax = withSections ? SectionFields.MAX_HEADER_BYTES : terms.frameMax();
+        int room = frameMax - AmqpFrames.OVERHEAD_BYTES - AmqpFrames.PROPERTIES_OFFSET;
+        if (frameMax != 0 && bytes.length > room) {
+            throw new InvalidValueException(
+                    "the headers take " + bytes.length + " bytes, and the broker takes at most " + room);
+        }
+        return bytes;
     }
 
     /** The answer goes to the {@link Receiver}. */

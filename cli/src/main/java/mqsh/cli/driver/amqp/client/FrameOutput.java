@@ -6,7 +6,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
 import mqsh.model.FieldWriter;
-import mqsh.model.InvalidValueException;
 
 /** Collects a connection's outgoing frames, so that one write carries many. Any thread may use it. */
 final class FrameOutput {
@@ -55,11 +54,6 @@ final class FrameOutput {
     synchronized void publish(int channel, byte[] method, byte[] properties, byte[] body, int frameMax)
             throws IOException {
         int payloadMax = (frameMax == 0 ? USUAL_FRAME_MAX : frameMax) - AmqpFrames.OVERHEAD_BYTES;
-
-        if (frameMax != 0 && AmqpFrames.PROPERTIES_OFFSET + properties.length > payloadMax) {
-            throw new InvalidValueException("the headers take " + properties.length
-                    + " bytes, and the broker takes at most " + (payloadMax - AmqpFrames.PROPERTIES_OFFSET));
-        }
         frame(AmqpFrames.METHOD, channel, method, 0, method.length);
         AmqpFrames.writeHeader(unsent, channel, body.length, properties);
         for (int from = 0; from < body.length; from += payloadMax) {
