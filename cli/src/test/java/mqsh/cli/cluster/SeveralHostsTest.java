@@ -3,11 +3,9 @@ package mqsh.cli.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.nio.file.Path;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.Relay;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
@@ -19,15 +17,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** One embedded broker behind hosts that fail. {@link NodeLossDrill} has the real cluster. */
 class SeveralHostsTest {
     private final EmbeddedBroker broker = EmbeddedBroker.builder().start();
-    /** Bound, so that nothing else can have the port, but not listening. */
-    private final Socket closed = new Socket();
+    private final ClosedPort closed = new ClosedPort();
 
     private Cli mqsh;
 
     @BeforeEach
-    void putADeadHostFirst(@TempDir Path home) throws IOException {
-        closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        int dead = closed.getLocalPort();
+    void putADeadHostFirst(@TempDir Path home) {
+        int dead = closed.port();
         mqsh = Cli.in(home).on(after(dead, "amqp", Protocol.AMQP), after(dead, "http", Protocol.HTTP));
     }
 
@@ -44,8 +40,8 @@ class SeveralHostsTest {
     @Test
     void amqpStompAndTheApiPassOverADeadHost() {
         mqsh.ok("send", "orders", "one", "--create");
-        mqsh.on(after(closed.getLocalPort(), "stomp", Protocol.STOMP)).ok("send", "orders", "two");
-        mqsh.on(after(closed.getLocalPort(), "ws", Protocol.HTTP) + "/ws").ok("send", "orders", "three");
+        mqsh.on(after(closed.port(), "stomp", Protocol.STOMP)).ok("send", "orders", "two");
+        mqsh.on(after(closed.port(), "ws", Protocol.HTTP) + "/ws").ok("send", "orders", "three");
         mqsh.ok("vhost", "create", "shop");
 
         assertThat(mqsh.ok("peek", "orders").lines()).containsExactly("one", "two", "three");

@@ -175,7 +175,7 @@ interface ExchangesContract extends StompContract {
                 .hasSize(900);
 
         // A quorum queue takes back what a closed connection held in its own time.
-        await().until(() -> amqp().ready(queue) >= 100);
+        await().atMost(Cli.PATIENCE).until(() -> amqp().ready(queue) >= 100);
         assertThat(drain(queue)).isEqualTo(numbers(2001, 2100));
     }
 

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.cli.testing.Relay;
@@ -141,10 +140,10 @@ class ChecksOnActiveMqTest {
     @ParameterizedTest
     @ValueSource(strings = {"activemq", "artemis"})
     void waitDoesNotPassOnABrokerThatIsDown(String scheme) throws IOException {
-        int closed;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            closed = socket.getLocalPort();
+        try (ClosedPort closed = new ClosedPort()) {
+            mqsh.on(scheme + "://" + closed.address())
+                    .run("wait", "--timeout", "0")
+                    .assertFailed(3, "cannot reach");
         }
-        mqsh.on(scheme + "://127.0.0.1:" + closed).run("wait", "--timeout", "0").assertFailed(3, "cannot reach");
     }
 }

@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.DefaultConsumer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.stream.Stream;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.OnRabbitMq;
 import mqsh.cli.testing.Outcome;
 import mqsh.testing.Clients;
@@ -43,11 +42,11 @@ class ChecksOnRabbitMqIT extends OnRabbitMq {
 
     @Test
     void doctorNamesTheStepThatFails() throws IOException {
-        int closed;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            closed = socket.getLocalPort();
+        try (ClosedPort closed = new ClosedPort()) {
+            doctor("amqp://" + closed.address()).assertFailed(1, "the port check", "broker is running");
+            doctor(rabbit.amqpUrl(vhost), "--api", "http://" + closed.address())
+                    .assertFailed(1, "the management API check");
         }
-        doctor("amqp://127.0.0.1:" + closed).assertFailed(1, "the port check", "broker is running");
         doctor(secureUrl()).assertFailed(1, "the TLS check", "--ca-file");
         doctor("amqps://127.0.0.1:" + rabbit.amqpPort()).assertFailed(1, "the TLS check");
         doctor("amqp://127.0.0.1:" + rabbit.amqpsPort()).assertFailed(1, "the protocol check", "amqps://");
@@ -55,8 +54,6 @@ class ChecksOnRabbitMqIT extends OnRabbitMq {
                 doctor("amqp://guest:hunter2@127.0.0.1:" + rabbit.amqpPort()).assertFailed(1, "the login check");
         assertThat(login.out() + login.err()).doesNotContain("hunter2");
         doctor(rabbit.amqpUrl("absent")).assertFailed(1, "the virtual host check");
-        doctor(rabbit.amqpUrl(vhost), "--api", "http://127.0.0.1:" + closed)
-                .assertFailed(1, "the management API check");
     }
 
     @Test

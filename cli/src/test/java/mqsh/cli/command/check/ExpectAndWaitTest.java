@@ -3,7 +3,9 @@ package mqsh.cli.command.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Connection;
+import java.io.IOException;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.OnEmbedded;
 import mqsh.cli.testing.Outcome;
 import mqsh.junit.QueueProbe;
@@ -114,15 +116,16 @@ class ExpectAndWaitTest extends OnEmbedded {
     }
 
     @Test
-    void waitsForABrokerToComeUpButNotForALoginToChange() {
+    void waitsForABrokerToComeUpButNotForALoginToChange() throws IOException {
         mqsh.on(broker.amqpUrl().replace("guest@", "wrong@")).run("wait").assertFailed(6, "login");
-        int port = broker.amqpPort();
-        broker.close();
-        Cli.Running waiting = mqsh.start("wait");
-        mqsh.run("wait", "--timeout", "100ms").assertFailed(3, "connection refused");
-        try (EmbeddedBroker again =
-                EmbeddedBroker.builder().listen(Protocol.AMQP, port).start()) {
-            waiting.finish().assertOk();
+        try (ClosedPort down = new ClosedPort()) {
+            Cli early = mqsh.on("amqp://" + down.address());
+            Cli.Running waiting = early.start("wait");
+            early.run("wait", "--timeout", "100ms").assertFailed(3, "connection refused");
+            try (EmbeddedBroker up =
+                    EmbeddedBroker.builder().listen(Protocol.AMQP, down.port()).start()) {
+                waiting.finish().assertOk();
+            }
         }
     }
 

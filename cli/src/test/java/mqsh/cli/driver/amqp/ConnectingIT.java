@@ -3,11 +3,9 @@ package mqsh.cli.driver.amqp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.nio.file.Path;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.OnRabbitMq;
 import org.junit.jupiter.api.Test;
 
@@ -75,9 +73,8 @@ class ConnectingIT extends OnRabbitMq {
 
     @Test
     void theNextHostIsTriedWhenOneIsDown() throws IOException {
-        try (Socket notListening = new Socket()) {
-            notListening.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-            String down = "127.0.0.1:" + notListening.getLocalPort();
+        try (ClosedPort closed = new ClosedPort()) {
+            String down = closed.address();
 
             mqsh().on("amqp://guest:s3cret@" + down)
                     .run("send", "q", "x")

@@ -3,15 +3,13 @@ package mqsh.cli.driver.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import mqsh.cli.testing.Certificate;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.ClientJars;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.HangingUp;
 import mqsh.cli.testing.Outcome;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,9 +50,8 @@ class IbmMqTest {
 
     @Test
     void aPortWithoutAListenerIsSaidInWords() throws IOException {
-        try (Socket boundOnly = new Socket()) {
-            boundOnly.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-            send("127.0.0.1", boundOnly.getLocalPort(), "").assertFailed(5, "nothing answers there", "2538");
+        try (ClosedPort closed = new ClosedPort()) {
+            send("127.0.0.1", closed.port(), "").assertFailed(5, "nothing answers there", "2538");
         }
     }
 

@@ -2,33 +2,31 @@ package mqsh.cli.driver.url;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.UUID;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClosedPort;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.cli.testing.OnEmbedded;
 import org.apache.activemq.artemis.utils.PasswordMaskingUtil;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each URL as it stands in some application's settings. DOWN is a port on which nothing listens. */
 class PastedUrlTest extends OnEmbedded {
-    private Cli on(String pasted) throws IOException {
-        int down;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            down = socket.getLocalPort();
-        }
+    @AutoClose
+    private final ClosedPort down = new ClosedPort();
+
+    private Cli on(String pasted) {
         return Cli.in(home)
                 .with(
                         "MQSH_API",
                         pasted.contains("RABBIT")
                                 ? broker.apiUrl()
                                 : EmbeddedActiveMq.shared().api())
-                .on(pasted.replace("DOWN", "127.0.0.1:" + down)
+                .on(pasted.replace("DOWN", down.address())
                         .replace("RABBIT", "127.0.0.1:" + broker.amqpPort())
                         .replace(
                                 "CLASSIC",
@@ -62,7 +60,7 @@ class PastedUrlTest extends OnEmbedded {
             tcp://ARTEMIS?type=CF;user=admin;password=s3cret;consumerWindowSize=0;   | artemis://
             artemis://admin:s3cret@DOWN,ARTEMIS?ha=true                              | artemis://
             """)
-    void itConnects(String pasted, String meaning) throws IOException {
+    void itConnects(String pasted, String meaning) {
         Cli there = on(pasted);
         String queue = "pasted-" + UUID.randomUUID();
 
@@ -126,7 +124,7 @@ class PastedUrlTest extends OnEmbedded {
             vm://localhost                                              | mem:
             jdbc:ignite:thin://DOWN                                     | ignite://
             """)
-    void itIsRefusedWithTheReason(String pasted, String reason) throws IOException {
+    void itIsRefusedWithTheReason(String pasted, String reason) {
         assertThat(on(pasted).run("send", "q", "x").assertFailed(2, reason).err())
                 .doesNotContain("hunter2");
     }
