@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
@@ -247,18 +248,18 @@ abstract class ChannelSource implements Source {
         }
         List<Long> batches = held.batchEnds();
         if (acknowledged > COMMANDS_AT_ONCE) {
-            awaitSettled(batches.size());
+            awaitSettled(batches.size(), this::counts);
         }
         if (DeliveryCounts.nackIsFree(profile.version())) {
             for (int i = 0; i < batches.size(); i++) {
                 long last = batches.get(i);
                 call(open -> open.requeueUpTo(last));
                 if (i % COMMANDS_AT_ONCE == COMMANDS_AT_ONCE - 1) {
-                    awaitSettled(batches.size() - i - 1);
+                    awaitSettled(batches.size() - i - 1, this::counts);
                 }
             }
             if (!batches.isEmpty()) {
-                awaitSettled(0);
+                awaitSettled(0, this::counts);
             }
         }
     }
@@ -267,11 +268,11 @@ abstract class ChannelSource implements Source {
      * Waits until the quorum queue has settled all but this many batches, each of which it counts as a consumer. A new
      * consumer of another client looks the same, hence the time limit.
      */
-    private void awaitSettled(int batches) {
+    private void awaitSettled(int batches, Supplier<QueueStatus> counts) {
         Deadline deadline = Deadline.after(SETTLING);
-        for (int counted = counts().consumers();
+        for (int counted = counts.get().consumers();
                 counted > competitorsAtStart + batches;
-                counted = counts().consumers()) {
+                counted = counts.get().consumers()) {
             if (deadline.passed()) {
                 competitorsAtStart = counted - batches;
                 return;
@@ -280,7 +281,21 @@ abstract class ChannelSource implements Source {
         }
     }
 
-    void afterClosing() {}
+    /** Waits until the quorum queue has taken back what closed channels held, which it does after their close. */
+    final void awaitReturned(int openBatches) {
+        awaitSettled(openBatches, () -> connection.call(control -> control.queueDeclarePassive(queue)));
+    }
+
+    /** Before RabbitMQ 4.3 the close is what requeues, and the next command could still find a quorum queue empty. */
+    void afterClosing() {
+        if (held.size() > 0 && profile.isQuorum() && !DeliveryCounts.nackIsFree(profile.version())) {
+            try {
+                awaitReturned(0);
+            } catch (Failure gone) {
+                // The broker has confirmed the close, so nothing is in doubt.
+            }
+        }
+    }
 
     final void close(ClientChannel which) {
         connection.call(which, ClientChannel::close);

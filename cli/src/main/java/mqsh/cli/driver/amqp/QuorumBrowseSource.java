@@ -3,11 +3,9 @@ package mqsh.cli.driver.amqp;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.amqp.client.ClientChannel;
-import mqsh.cli.support.Deadline;
 import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
 
@@ -53,15 +51,9 @@ final class QuorumBrowseSource extends ConsumeSource {
     void afterClosing() {
         for (int i = 0; i < batches.size(); i++) {
             // The queue notices a closed channel with a delay, and must notice them in order.
-            Deadline deadline = Deadline.after(TIMEOUT);
-            while (connection
-                                    .call(control -> control.queueDeclarePassive(queue))
-                                    .consumers()
-                            > batches.size() - i
-                    && !deadline.passed()) {
-                LockSupport.parkNanos(1_000_000);
-            }
+            awaitReturned(batches.size() - i);
             close(batches.get(i));
         }
+        super.afterClosing();
     }
 }
