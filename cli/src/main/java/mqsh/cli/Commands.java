@@ -93,6 +93,26 @@ final class Commands implements Catalog {
     }
 
     @Override
+    public List<String> common() {
+        return List.of(
+                "send",
+                "receive",
+                "subscribe",
+                "peek",
+                "dump",
+                "move",
+                "dead-letters",
+                "queue",
+                "route",
+                "topology",
+                "top",
+                "doctor",
+                "serve",
+                "expect",
+                "context");
+    }
+
+    @Override
     public String heading(String name) {
         return row(name).group();
     }

@@ -7,6 +7,9 @@ public interface Catalog {
     /** In the order of the help page. */
     List<String> names();
 
+    /** The few that the help page explains, so that it fits a screen. */
+    List<String> common();
+
     /** The heading under which the help page lists the command. */
     String heading(String name);
 

@@ -55,6 +55,7 @@ final class ForeignOptions {
             Messages are persistent and confirmed by default: --persistent, --confirms, --mandatory
             Queues and exchanges are created durable: --durable
             mqsh acknowledges each message once it is safe. To leave messages in the queue, use peek: --ack-mode, --ackmode, --no-ack, --ack, --requeue, --reject
+            mqsh uses QoS 1. To send at QoS 0, add --transient: --qos
             mqsh chooses the prefetch by itself: --prefetch, --prefetch-count
             mqsh asks before it deletes a queue that has messages or consumers: --if-empty, --if-unused
             To follow new messages, use subscribe: --follow
@@ -125,7 +126,14 @@ final class ForeignOptions {
             // It is the virtual host to rabbitmqctl, and the port or the password to most others.
             return "For a virtual host, write --vhost NAME. " + USE_URL;
         }
-        if (ARGUMENTS.contains(option) && !command.positionalParameters().isEmpty()) {
+        if (option.equals("-r") && command.optionsMap().containsKey("--retain")) {
+            // It is the routing key to amqp-publish, and the retain flag to mosquitto_pub.
+            return "Did you mean '--key' or '--retain'?";
+        }
+        boolean isArgument = Set.of("-e", "--exchange").contains(option)
+                ? synopsis(command).contains(" EXCHANGE")
+                : ARGUMENTS.contains(option) && !command.positionalParameters().isEmpty();
+        if (isArgument) {
             return "Give it as an argument: " + synopsis(command)
                     + (option.equals("--topic") || option.equals("-t") ? ". A topic is written topic://NAME" : "");
         }

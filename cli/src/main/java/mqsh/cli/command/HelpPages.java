@@ -34,6 +34,7 @@ public final class HelpPages {
     private static final int WIDTH = 100;
     private static final int LEAST_WIDTH = 60;
     private static final int NAMES_WIDTH = 24;
+    private static final int HEADING_WIDTH = 23;
     private static final String SEE_OPTIONS = "To choose the broker, TLS or the output format: mqsh options";
 
     /** A command that is itself a page of help. */
@@ -98,25 +99,27 @@ public final class HelpPages {
 
     private static String overview(Invocation invocation) {
         Help help = help(invocation.session().commandTree().getCommandSpec(), invocation);
-        return opening(help) + commands(invocation) + "\nTo see what one command does: mqsh help COMMAND\n"
+        return opening(help) + commands(invocation)
+                + "\nTo see what one command does: mqsh help COMMAND. For all of them: mqsh manual | less\n"
                 + SEE_OPTIONS;
     }
 
-    /** One line for each command, grouped by job. */
+    /** A line for each common command, and then the names of all, grouped by job. */
     public static String commands(Invocation invocation) {
-        StringBuilder text = new StringBuilder();
         Catalog catalog = invocation.session().catalog();
         CommandLine root = invocation.session().commandTree();
-        String heading = "";
-        for (String name : catalog.names()) {
-            if (!heading.equals(catalog.heading(name))) {
-                heading = catalog.heading(name);
-                text.append('\n').append(heading).append('\n');
-            }
+        StringBuilder text = new StringBuilder("\nCommon commands:\n");
+        for (String name : catalog.common()) {
             CommandSpec command =
                     requireNonNull(root.getSubcommands().get(name)).getCommandSpec();
             text.append(entry(invocation, name, summary(command.usageMessage().description())));
         }
+        text.append("\nAll commands:\n");
+        int width = width(invocation);
+        catalog.names().stream()
+                .collect(Collectors.groupingBy(catalog::heading, LinkedHashMap::new, Collectors.toList()))
+                .forEach((heading, names) -> text.append(wrapped(
+                        String.format("  %-" + HEADING_WIDTH + "s", heading), names, HEADING_WIDTH + 3, width)));
         return text.toString();
     }
 
@@ -213,14 +216,18 @@ public final class HelpPages {
     }
 
     private static String names(List<OptionSpec> options, int width) {
-        StringBuilder text = new StringBuilder("Also:");
-        for (OptionSpec option : options) {
-            boolean fits = text.length()
-                            - text.lastIndexOf("\n")
-                            + option.longestName().length()
-                    < width;
-            text.append(fits ? " " : "\n  ").append(option.longestName());
+        return options.isEmpty()
+                ? ""
+                : wrapped("Also:", options.stream().map(OptionSpec::longestName).toList(), 2, width);
+    }
+
+    /** The words after the label, continued on indented lines. */
+    private static String wrapped(String label, List<String> words, int indent, int width) {
+        StringBuilder text = new StringBuilder(label);
+        for (String word : words) {
+            boolean fits = text.length() - text.lastIndexOf("\n") + word.length() < width;
+            text.append(fits ? " " : "\n" + " ".repeat(indent)).append(word);
         }
-        return options.isEmpty() ? "" : text + "\n";
+        return text + "\n";
     }
 }

@@ -120,9 +120,16 @@ final class UsageErrors {
         } else {
             advice = otherCommand(typed, command)
                     .map(UsageErrors::didYouMean)
-                    .orElse(command.qualifiedName() + " takes no arguments");
+                    .orElse(command.qualifiedName() + " takes no arguments" + optionsForNames(command));
         }
         return new UsageException("unexpected argument '" + word + "'").and(advice);
+    }
+
+    private static String optionsForNames(CommandSpec command) {
+        List<String> options = Stream.of("--exchange", "--key", "--queue")
+                .filter(command.optionsMap()::containsKey)
+                .toList();
+        return options.isEmpty() ? "" : ". Put " + String.join(" or ", options) + " before a name";
     }
 
     private static String didYouMean(String command) {

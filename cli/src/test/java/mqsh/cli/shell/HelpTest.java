@@ -75,6 +75,17 @@ class HelpTest {
     }
 
     @Test
+    void theOverviewFitsAScreenAndNamesEveryCommand() {
+        List<String> page = Cli.in(home).ok("--help").lines();
+
+        assertThat(page).hasSizeLessThanOrEqualTo(40).allMatch(line -> line.length() <= 100);
+        assertThat(String.join(" ", page).split("All commands:", 2)[1].split(" +"))
+                .containsAll(commands().stream()
+                        .filter(command -> !command.contains(" "))
+                        .toList());
+    }
+
+    @Test
     void completionLeavesOutWhatTheBrokerLacks() {
         assertThat(unfit("-u", "amqp://mq")).contains("topic").doesNotContain("exchange", "nodes");
         assertThat(unfit("-u", "ignite://grid")).contains("exchange").doesNotContain("nodes");
@@ -203,6 +214,11 @@ class HelpTest {
         "stream view a, 'peek'",
         "queue create a --durable, created durable",
         "queue delete a -f, '--force'",
+        "wait orders --empty, Put --queue before",
+        "route -e shop order.placed, --key",
+        "tap -e shop, mqsh tap EXCHANGE",
+        "send topic://a x --qos 0, --transient",
+        "send topic://a x -r, '--retain'",
         "dead-letters orders, Choose one of: list"
     })
     void aMistakeGetsASuggestion(String line, String suggestion) {
