@@ -166,7 +166,7 @@ public enum Conversion {
         List<String> parts = new ArrayList<>();
         List<StringPair> pairs = UserProperties.parse(own.get(USER_PROPERTIES_FIELD));
         if (!pairs.isEmpty() && UserProperties.asHeaders(pairs).entries().size() < pairs.size()) {
-            parts.add("a user property whose name repeats or is none for a header");
+            parts.add("a user property whose name repeats, is CC or BCC, or has over 255 bytes");
         }
         if (own.get(CONTENT_TYPE_FIELD) != null) {
             parts.add("a content type of over 255 bytes");

@@ -69,6 +69,19 @@ interface ServletContract extends TopicContract {
     }
 
     @Test
+    default void aDryRunSendsNothingAndFailsWhereTheRealRunWould() {
+        String queue = newName();
+        String[] dryRun = {"replay", "-", queue, "--force", "--dry-run"};
+
+        assertThat(mqsh().withInput("{\"body\":\"rehearsed\"}").ok(dryRun).err())
+                .contains("Would send 1 message");
+        mqsh().withInput("{\"body_base64\":\"/w==\"}").run(dryRun).assertFailed(7, "only text");
+
+        mqsh().ok("send", queue, "real");
+        assertThat(other().ok("receive", queue, "-t", "60s").lines()).containsExactly("real");
+    }
+
+    @Test
     default void whatCannotBeWrittenIsSavedToAFile() {
         String queue = newName();
         other().ok("send", queue, "{{seq}}", "--template", "-n", "3", "--create");

@@ -160,6 +160,20 @@ class ErrorQueuesTest extends OnOneBroker {
     }
 
     @Test
+    void aMistypedOriginFailsButOneWithoutDeadLettersDoesNot() {
+        String errors = newQueue();
+        String work = newQueue();
+        massTransitFault(errors, work, "1", "no answer", "2024-05-01T09:00:00Z");
+
+        retry(errors, "--origin", work + "x").assertFailed(4, "no queue has that name", "They have: " + work);
+        mqsh().run("dead-letters", "list", errors, "--origin", work + "x").assertFailed(4, "no queue has that name");
+        retry(errors, "--origin", work).assertOk();
+        assertThat(retry(errors, "--origin", work).assertOk().err()).contains("Retried 0");
+
+        assertThat(drain(work)).containsExactly("1");
+    }
+
+    @Test
     void aSkippedMessageGoesToTheQueueThatItsErrorQueueIsNamedAfter() {
         String work = newQueue();
         mqsh().ok("send", work + "_skipped", "x", "--create", "-H", "MT-Reason=dead-letter");

@@ -67,6 +67,24 @@ class MqttOnEmbeddedTest extends MqttContract {
     }
 
     @Test
+    void aDryRunSendsNothingAndFailsWhereTheRealRunWould() {
+        String topic = server.queueOf(List.of());
+        String from = newName();
+        String url = server.url(server.port);
+        amqp().ok("send", from, "plain", "--create");
+        amqp().ok("send", from, "urgent", "--priority", "5");
+
+        assertThat(amqp().ok("copy", from, topic, "--to-url", url, "--force", "--dry-run")
+                        .err())
+                .contains("Would copy 2 messages");
+        amqp().run("copy", from, topic, "--to-url", url, "--dry-run").assertFailed(7, "the property priority");
+        amqp().run("copy", from, "topic://a/#", "--to-url", url, "--dry-run").assertFailed(2, "wildcards");
+        amqp().run("move", from, topic, "--to-url", url, "--dry-run").assertFailed(6, "--force");
+
+        assertThat(server.consumeAll(topic)).isEmpty();
+    }
+
+    @Test
     void aBacklogEndsOnSilenceAndSaysSo() {
         String topic = server.queueOf(numbers(1, 25));
         String queue = newName();

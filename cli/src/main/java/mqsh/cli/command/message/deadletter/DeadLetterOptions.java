@@ -13,6 +13,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.framework.FailedMessage;
 import mqsh.cli.framework.FailedMessages;
@@ -130,9 +131,20 @@ final class DeadLetterOptions {
             if (!causeMatched) {
                 notices.warn("no message has a cause that contains '" + cause + "'");
             }
-            if (origin != null && !originsSeen.contains(origin)) {
-                notices.warn("no message has the origin '" + origin + "'"
-                        + (originsSeen.isEmpty() ? "" : ". They have: " + some(originsSeen)));
+        }
+
+        /** An origin without dead letters is usual after a retry. One that is no queue either is a typing error. */
+        void checkOrigin(Notices notices) {
+            if (origin == null || originsSeen.contains(origin)) {
+                return;
+            }
+            String unseen = "no message has the origin '" + origin + "'";
+            String others = originsSeen.isEmpty() ? "" : ". They have: " + some(originsSeen);
+            if (queues.isMissing(origin)) {
+                throw new NotFoundException(unseen + ", and no queue has that name" + others);
+            }
+            if (letter != null) {
+                notices.warn(unseen + others);
             }
         }
     }

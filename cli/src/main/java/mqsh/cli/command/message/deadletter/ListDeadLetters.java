@@ -56,6 +56,7 @@ final class ListDeadLetters implements Action.Reads {
                 invocation.broker(), deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted));
         CountBy.run(invocation, pump, source, countBy == null ? groups::print : countBy::print);
         scan.warnOfUnseen(invocation.notices());
+        scan.checkOrigin(invocation.notices());
         depth.warnOfHeld(invocation.notices());
         if (countBy != null) {
             countBy.conclude(invocation.notices());

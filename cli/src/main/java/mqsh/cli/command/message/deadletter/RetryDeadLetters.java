@@ -99,6 +99,7 @@ final class RetryDeadLetters implements Action {
             }
         }
         scan.warnOfUnseen(invocation.notices());
+        scan.checkOrigin(invocation.notices());
         repairs.leftInSource().conclude(invocation.notices(), count);
     }
 
