@@ -37,13 +37,16 @@ public final class CannotConnectException extends UnreachableException {
             if (cause instanceof SocketTimeoutException
                     || cause instanceof HttpTimeoutException
                     || cause instanceof TimeoutException) {
-                return "no answer in time. Check the host, port and firewall, or raise --connect-timeout";
+                return "no answer in time. Check the host, the firewall and that the port is for this protocol, or raise --connect-timeout";
             }
             if (cause instanceof SSLException) {
                 return "TLS failed (" + reason + "). " + tlsAdvice(reason);
             }
         }
-        return reason;
+        return reason.startsWith("Connection reset") || reason.startsWith("Broken pipe")
+                ? "it hung up (" + reason
+                        + "). Check that the broker has started, that the port is for this protocol, and whether it uses TLS"
+                : reason;
     }
 
     private static String tlsAdvice(String reason) {

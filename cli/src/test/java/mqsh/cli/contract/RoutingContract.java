@@ -83,6 +83,8 @@ public interface RoutingContract extends AmqpBrokerUnderTest {
         mqsh().run("receive", queue + "x")
                 .assertFailed(4, "no queue", "Did you mean '" + queue + "'?", "mqsh queue create");
         mqsh().run("bind", exchange, queue + "x").assertFailed(4, "no queue");
+        mqsh().run("send", exchange, "body").assertFailed(4, "no queue", "That is an exchange");
+        mqsh().run("tap", queue).assertFailed(4, "no exchange", "That is a queue");
         mqsh().ok("exchange", "delete", exchange);
         mqsh().run("exchange", "show", exchange).assertFailed(4, "no exchange");
     }

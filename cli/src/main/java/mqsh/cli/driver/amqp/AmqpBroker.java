@@ -189,16 +189,27 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     Failure missingQueue(String queue) {
-        return missing("queue", queue, "");
+        return missing(
+                "queue", queue, "", "exchanges", "That is an exchange: send to it with -e, and watch it with tap");
     }
 
     Failure missingExchange(String exchange) {
-        return missing("exchange", exchange, " --type topic");
+        return missing(
+                "exchange",
+                exchange,
+                " --type topic",
+                "queues",
+                "That is a queue: send to it without -e, and look at it with peek");
     }
 
-    private Failure missing(String kind, String typed, String createOptions) {
-        return Suggestions.missing(kind, typed, "on " + name, inspector().names(kind + "s"))
-                .and("To create it: mqsh " + kind + " create " + Words.shellWord(typed) + createOptions);
+    /** @param mixedUp what to say if the name is in {@code otherListing} */
+    private Failure missing(String kind, String typed, String createOptions, String otherListing, String mixedUp) {
+        ApiInspector inspector = inspector();
+        return Suggestions.missing(kind, typed, "on " + name, inspector.names(kind + "s"))
+                .and((inspector.has(otherListing, typed)
+                                ? mixedUp + ". To create the " + kind + " too"
+                                : "To create it")
+                        + ": mqsh " + kind + " create " + Words.shellWord(typed) + createOptions);
     }
 
     @Override

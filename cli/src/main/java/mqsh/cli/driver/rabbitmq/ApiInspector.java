@@ -217,6 +217,13 @@ public final class ApiInspector {
                 .orElse(List.of());
     }
 
+    /** Whether a listing has this name, for suggestions. False if the API does not answer. */
+    public boolean has(String listing, String name) {
+        return ask(api -> api.get(path(listing, api.vhost(), name) + "?disable_stats=true"))
+                .filter(row -> row.has("name"))
+                .isPresent();
+    }
+
     private QueueFacts facts(ManagementApi api, JsonNode row) {
         QueueDefinition queue = ApiRows.queueOf(row);
         return new QueueFacts(

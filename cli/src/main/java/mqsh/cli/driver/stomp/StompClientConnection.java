@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -330,7 +331,9 @@ final class StompClientConnection {
     }
 
     private Failure notStomp(Exception cause) {
-        return new CannotConnectException(endpoint.name(), cause)
-                .and("Check that this port speaks STOMP, and whether with TLS");
+        Failure failure = cause instanceof SocketException
+                ? new CannotConnectException(endpoint.name(), Causes.reason(cause), cause)
+                : new CannotConnectException(endpoint.name(), cause);
+        return failure.and("Check that this port speaks STOMP, and whether with TLS");
     }
 }
