@@ -11,7 +11,7 @@ import mqsh.cli.error.RefusedException;
  * @param limit how many messages are wanted; without a filter, no others may be touched
  * @param force the user overrides the safety rules
  * @param notices takes what the user should know, for standard error
- * @param preserves the messages will be stored or sent again, as in a dump or a move, so every header matters
+ * @param keeping whether the messages will be stored or sent again, as in a dump or a move, so that every header matters
  */
 public record ReadRequest(
         Destination from,
@@ -21,7 +21,7 @@ public record ReadRequest(
         boolean force,
         DriverOptions options,
         Consumer<String> notices,
-        boolean preserves) {
+        Keeping keeping) {
     public static final long UNLIMITED = Long.MAX_VALUE;
 
     /** Up to this many messages are taken one at a time, which is quicker than asking the broker about the queue. */
@@ -63,6 +63,14 @@ public record ReadRequest(
         }
     }
 
+    public enum Keeping {
+        NOTHING,
+        /** The originals stay. */
+        COPIES,
+        /** The originals are removed, or would be if this were no dry run. */
+        ORIGINALS
+    }
+
     public enum Span {
         /** What is waiting at the start, and no more: then the source is exhausted. */
         BACKLOG,
@@ -85,24 +93,34 @@ public record ReadRequest(
             boolean force,
             DriverOptions options,
             Consumer<String> notices) {
-        this(from, mode, span, limit, force, options, notices, false);
+        this(from, mode, span, limit, force, options, notices, Keeping.NOTHING);
     }
 
     public ReadRequest preserving() {
-        return new ReadRequest(from, mode, span, limit, force, options, notices, true);
+        return preserving(mode.takes());
+    }
+
+    /** A request to keep the messages. {@code removes} says whether the originals are removed, or would be if this were no dry run. */
+    public ReadRequest preserving(boolean removes) {
+        return new ReadRequest(
+                from, mode, span, limit, force, options, notices, removes ? Keeping.ORIGINALS : Keeping.COPIES);
+    }
+
+    public boolean preserves() {
+        return keeping != Keeping.NOTHING;
     }
 
     /** Whether the driver must refuse to take a message that it cannot read with all of its headers and properties. */
     public boolean needsWholeMessages() {
-        return preserves && mode.takes() && !force && !options.has(DriverOption.LOSSY);
+        return keeping == Keeping.ORIGINALS && !force && !options.has(DriverOption.LOSSY);
     }
 
     public ReadRequest withFrom(Destination other) {
-        return new ReadRequest(other, mode, span, limit, force, options, notices, preserves);
+        return new ReadRequest(other, mode, span, limit, force, options, notices, keeping);
     }
 
     public ReadRequest withMode(Mode other) {
-        return new ReadRequest(from, other, span, limit, force, options, notices, preserves);
+        return new ReadRequest(from, other, span, limit, force, options, notices, keeping);
     }
 
     /** How many messages will be read of a backlog of this size. Empty with a filter, or if neither has an end. */

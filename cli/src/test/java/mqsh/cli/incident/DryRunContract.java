@@ -44,6 +44,23 @@ interface DryRunContract extends AmqpBrokerUnderTest {
     }
 
     @Test
+    default void aTapOnTheExchangeIsNoQueueThatCouldOverflow() {
+        String exchange = newName();
+        String to = newQueue();
+        mqsh().ok("exchange", "create", exchange, "--type", "fanout");
+        mqsh().ok("bind", exchange, to);
+        String from = queueOf(1);
+
+        try (Cli.Running tap = mqsh().start("tap", exchange, "--count", "1").awaitListening()) {
+            dryRun(mqsh(), "move " + from + " -e " + exchange).assertOk();
+            mqsh().ok("move", from, "-e", exchange);
+
+            assertThat(tap.finish().assertOk().lines()).containsExactly("1");
+        }
+        assertThat(drain(to)).containsExactly("1");
+    }
+
+    @Test
     default void noticesAQueueThatWouldReject() {
         String from = queueOf(3);
         String to = fill(queueWith("x-max-length=3", "x-overflow=reject-publish"), 1);

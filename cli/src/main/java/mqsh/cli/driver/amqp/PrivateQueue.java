@@ -9,6 +9,7 @@ import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ final class PrivateQueue extends ConsumeSource {
     private static final long MAX_MESSAGES = 100_000;
     private static final long MAX_BYTES = 128 * 1024 * 1024;
     private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(2);
+
+    /** The argument by which another mqsh knows such a queue. */
+    private static final String MARK = "x-mqsh-listener";
 
     /** Routes messages to the queue. Its methods run on the command's thread. */
     interface Feed {
@@ -56,6 +60,10 @@ final class PrivateQueue extends ConsumeSource {
         this.wanted = wanted;
         this.feed = feed;
         this.overflow = names.overflow();
+    }
+
+    static boolean isOne(QueueDefinition queue) {
+        return queue.exclusive() && queue.arguments().flag(MARK);
     }
 
     /** Nobody else reads this queue, so all that arrives is taken, whatever the command does with it. */
@@ -94,6 +102,7 @@ final class PrivateQueue extends ConsumeSource {
     private static Names declare(LeasedConnection connection) {
         FieldTable bounded = FieldTable.builder()
                 .put("x-queue-type", "classic")
+                .put(MARK, true)
                 .put("x-overflow", "drop-head")
                 .put("x-max-length", MAX_MESSAGES)
                 .build();

@@ -14,6 +14,7 @@ import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.DestinationFacts;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -104,7 +105,9 @@ final class ResendGuard {
                                     ? DestinationFacts.withoutApi(inspector.obstacle())
                                     : DestinationFacts.KEPT)
                     .require(new Destination.Queue(queue), request);
-            return facts.map(known -> new QueueRoom(known, broker.name(), level(queue), flush));
+            // A tap or a subscription of mqsh's holds only copies, and tells its user when it has dropped any.
+            return facts.filter(known -> !PrivateQueue.isOne(known.definition()))
+                    .map(known -> new QueueRoom(known, broker.name(), level(queue), flush));
         });
     }
 
@@ -112,9 +115,14 @@ final class ResendGuard {
         return new QueueRoom.Level() {
             @Override
             public long ready() {
-                return queues.isYetToBeCreated(queue)
-                        ? 0
-                        : broker.requireQueue(queue).messages();
+                try {
+                    return queues.isYetToBeCreated(queue)
+                            ? 0
+                            : broker.requireQueue(queue).messages();
+                } catch (RefusedException failure) {
+                    throw failure.and(
+                            "So mqsh cannot tell whether queue '" + queue + "' has room. To send anyway, add --force");
+                }
             }
 
             @Override

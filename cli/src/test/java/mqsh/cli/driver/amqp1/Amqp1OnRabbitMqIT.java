@@ -142,6 +142,9 @@ class Amqp1OnRabbitMqIT implements RabbitMqAmqp1Contract, QueueAdminContract {
         older.run("move", from, to).assertFailed(6, "published over AMQP 1.0", "amqp1://", "--lossy", "Moved 1");
         older.run("dump", from, "--take").assertFailed(6, "amqp1://", "--lossy");
         older.ok("move", from, to, "--where", "false");
+        older.run("move", from, to, "--dry-run").assertFailed(6, "--lossy");
+        older.run("dead-letters", "retry", from, "--to", to, "--dry-run").assertFailed(6, "--lossy");
+        older.ok("copy", from, to, "--dry-run");
 
         assertThat(older.ok("dump", to).err()).doesNotContain("AMQP 1.0");
         assertThat(older.ok("dump", from).err()).contains("published over AMQP 1.0");

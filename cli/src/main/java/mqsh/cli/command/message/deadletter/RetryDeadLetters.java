@@ -91,7 +91,7 @@ final class RetryDeadLetters implements Action {
                 MoveSafety.requireRemovable(broker, deadLetters.queue);
                 DryRun run = new DryRun(invocation, repairs, addressing, sink);
                 ReadRequest browse = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
-                count = run.run(repairs.read(broker, browse), filter, wanted);
+                count = run.run(repairs.read(broker, browse.preserving(true)), filter, wanted);
                 run.report(result("Would retry ", count, repairs.leftInSource()));
             } else {
                 count = retry(invocation, sink, repairs, filter, wanted);

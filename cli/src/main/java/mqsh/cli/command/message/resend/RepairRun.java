@@ -106,7 +106,7 @@ public final class RepairRun {
      * @param request the one that the command would make without a transform
      */
     public Source read(Broker broker, ReadRequest request) {
-        ReadRequest plain = request.preserving();
+        ReadRequest plain = request.preserves() ? request : request.preserving();
         if (!plain.mode().takes()) {
             source = Sources.open(broker, transform == null ? plain : plain.withMode(ReadRequest.Mode.BROWSE_MATCHING));
         } else if (plain.mode() == ReadRequest.Mode.TAKE_MATCHING

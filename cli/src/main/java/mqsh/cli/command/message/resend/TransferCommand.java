@@ -120,7 +120,7 @@ abstract class TransferCommand implements Action {
                     MoveSafety.requireRemovable(origin, from);
                 }
                 DryRun run = new DryRun(invocation, repairs, addressing, sink);
-                sent = run.run(repairs.read(origin, request), filter, wanted);
+                sent = run.run(repairs.read(origin, request.preserving(takes)), filter, wanted);
                 run.report(Result.of("Would " + (takes ? "move " : "copy ") + Words.messages(sent) + where + ".")
                         .with(verb.toLowerCase(Locale.ROOT), sent));
             } else {
