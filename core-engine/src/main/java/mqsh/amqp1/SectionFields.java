@@ -39,7 +39,7 @@ public final class SectionFields {
 
     public static FieldTable of(MessageOutline outline, byte[] body, Mapping mapping) {
         FieldTable.Builder own = FieldTable.builder();
-        textFields(mapping)
+        textFields(outline, mapping)
                 .forEach(field -> own.put(
                         field.replace('-', '_'),
                         FromSections.field(outline, field).text()));
@@ -87,7 +87,7 @@ public final class SectionFields {
         MessageOutline kept = outlineOf(own);
         Mapping mapping = mappingOf(own, usual);
         OutgoingSections sections = new OutgoingSections(properties, body, kept, mapping);
-        for (String field : textFields(mapping)) {
+        for (String field : textFields(kept, mapping)) {
             String text = own.text(field.replace('-', '_'));
             if (!Objects.equals(
                     text, kept == null ? null : FromSections.field(kept, field).text())) {
@@ -105,8 +105,19 @@ public final class SectionFields {
     }
 
     /** The text fields of the properties section that map to no message property. */
-    private static List<String> textFields(Mapping mapping) {
-        return List.of("to", mapping == Mapping.STANDARD ? "group-id" : "subject", "reply-to-group-id");
+    private static List<String> textFields(@Nullable MessageOutline outline, Mapping mapping) {
+        if (mapping != Mapping.STANDARD) {
+            return List.of("to", "subject", "reply-to-group-id");
+        }
+        return outline == null || typeHoldsSubject(outline)
+                ? List.of("to", "group-id", "reply-to-group-id")
+                : List.of("to", "subject", "group-id", "reply-to-group-id");
+    }
+
+    /** The property {@code type} holds only 255 bytes, and an encoded body needs it for its mark. */
+    private static boolean typeHoldsSubject(MessageOutline outline) {
+        Encoded subject = FromSections.field(outline, "subject");
+        return subject.isNull() || (!outline.hasEncodedBody() && FromSections.shortString(subject) != null);
     }
 
     /**
@@ -114,7 +125,7 @@ public final class SectionFields {
      * time to live.
      */
     private static List<String> unconverted(MessageOutline outline, Mapping mapping) {
-        List<String> fields = new ArrayList<>(textFields(mapping));
+        List<String> fields = new ArrayList<>(textFields(outline, mapping));
         fields.remove("to");
         fields.add("group-sequence");
         if (Encoded.field(outline.get(MessageSection.HEADER).elements(), Mapping.TTL)

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedArtemis;
@@ -13,6 +15,8 @@ import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.junit.jupiter.api.BeforeAll;
@@ -71,6 +75,22 @@ class Amqp1OnArtemisTest implements Amqp1Contract {
         mqsh().run("receive", queue(shy -> shy.setPurgeOnNoConsumers(true))).assertFailed(6, "auto-delete");
 
         assertThat(drain(from)).isEqualTo(numbers(1, 2));
+    }
+
+    @Test
+    void aSubjectThatCannotBeTheTypeIsShownAndNotDropped() throws IOException {
+        String tooLong = "s".repeat(256);
+        String from = queueWith(List.of(
+                RawAmqp1.message(new Properties().setSubject("order"), new AmqpValue<>(Map.of("id", 1))),
+                RawAmqp1.message(new Properties().setSubject(tooLong), new AmqpValue<>("text"))));
+        String moved = newQueue();
+
+        mqsh().ok("move", from, moved);
+
+        assertThat(mqsh().ok("peek", moved, "--format", "{{.protocol_fields.amqp1.subject}}")
+                        .lines())
+                .containsExactly("order", tooLong);
+        mqsh().run("move", moved, from, "--to-url", broker.url()).assertFailed(7, "cannot carry the subject");
     }
 
     @Test
