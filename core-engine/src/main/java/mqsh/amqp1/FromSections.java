@@ -14,6 +14,7 @@ import mqsh.model.Property;
 import mqsh.model.Utf8;
 import org.apache.qpid.protonj2.types.UnsignedByte;
 import org.apache.qpid.protonj2.types.UnsignedInteger;
+import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
 
 /** A message's sections, read as the properties and headers that other protocols see. */
@@ -134,12 +135,22 @@ public final class FromSections {
     }
 
     private void put(String name, Encoded value) {
-        // The broker makes a string of binary data, as RabbitMQ does. The client keeps the type.
-        FieldValue field = value.isBinary() && !mapping.readsAsAmqp091()
-                ? new FieldValue.Binary(FieldType.BYTES, value.content())
-                : FieldValues.toField(value);
+        FieldValue field = mapping.readsAsAmqp091() ? FieldValues.toField(value) : asSent(value);
         if (field != null && Utf8.fitsShortString(name)) {
             headers.put(name, field);
         }
+    }
+
+    /** RabbitMQ's conversion makes a string of binary data, and a negative number of the largest unsigned ones. */
+    private static @Nullable FieldValue asSent(Encoded value) {
+        if (value.isBinary()) {
+            return new FieldValue.Binary(FieldType.BYTES, value.content());
+        }
+        FieldValue field = FieldValues.toField(value);
+        return field instanceof FieldValue.Integral number
+                        && number.value() < 0
+                        && value.scalar() instanceof UnsignedLong
+                ? FieldValue.of(Long.toUnsignedString(number.value()))
+                : field;
     }
 }

@@ -12,6 +12,7 @@ import java.util.Objects;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
+import mqsh.model.FieldWriter;
 import mqsh.model.MessageProperties;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,10 @@ public final class SectionFields {
     public static final String ROUTING_KEY = "x-routing-key";
 
     private static final int MAX_SHOWN_VALUE_BYTES = 64 << 10;
+
+    /** The fields that are left out if they are too long for the property that they map to. */
+    private static final List<String> SHORT_PROPERTIES =
+            List.of("user-id", "reply-to", "content-type", "content-encoding", "group-id");
 
     private SectionFields() {}
 
@@ -137,6 +142,12 @@ public final class SectionFields {
             Encoded value = FromSections.field(outline, field);
             if (!value.isNull() && !(value.scalar() instanceof Number number && number.longValue() == 0)) {
                 parts.add("the " + field);
+            }
+        }
+        for (String field : SHORT_PROPERTIES) {
+            Encoded value = FromSections.field(outline, field);
+            if (!value.isNull() && !fields.contains(field) && FromSections.shortString(value) == null) {
+                parts.add("a " + field + " of over " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");
             }
         }
         if (!outline.get(MessageSection.FOOTER).isNull()) {

@@ -68,6 +68,28 @@ class Amqp1OnEmbeddedTest implements RabbitMqAmqp1Contract {
         }
     }
 
+    @Test
+    void aFieldThatIsTooLongForItsPropertyIsNotDropped() throws IOException {
+        String tooLong = "x".repeat(256);
+        for (Properties properties : List.of(
+                new Properties().setGroupId(tooLong),
+                new Properties().setReplyTo(tooLong),
+                new Properties().setContentType(tooLong))) {
+            String from = queueWith(List.of(RawAmqp1.message(properties, new AmqpValue<>("x"))));
+
+            mqsh().run("move", from, newQueue(), "--to-url", broker.url(Protocol.STOMP), "--to-api", broker.apiUrl())
+                    .assertFailed(7, "of over 255 bytes");
+        }
+    }
+
+    @Test
+    void theLargestUnsignedNumbersAreNotShownAsNegative() throws IOException {
+        String queue = queueWith(Amqp1Contract.bareMessages().subList(0, 1));
+
+        assertThat(mqsh().ok("peek", queue, "--format", "{{.headers.u}}").lines())
+                .containsExactly("18446744073709551615");
+    }
+
     private Cli overAmqp091() {
         return mqsh().on(broker.amqpUrl(), broker.apiUrl());
     }
