@@ -41,6 +41,9 @@ class StreamCommandsIT {
         assertThat(read(mqsh, 3, "first")).containsExactly("a", "b", "c");
         assertThat(read(mqsh, 1, "1.5h")).containsExactly("a");
         assertThat(read(mqsh, 2, "1")).containsExactly("b", "c");
+        assertThat(mqsh.ok("peek", "log", "--offset", "2").err())
+                .contains("Showed")
+                .doesNotContain("more ready");
         assertThat(read(mqsh, 1, "2001-01-01T00:00:00Z")).containsExactly("a");
         assertThat(mqsh.ok("route", "-e", "amq.topic", "-k", "a.b").out()).contains("log");
         mqsh.ok("queue", "create", "other");

@@ -19,7 +19,8 @@ import mqsh.cli.support.Words;
  */
 public record DepthBeforeReading(Optional<QueueAdmin.Depth> depth) {
     public static DepthBeforeReading of(Broker broker, Destination queue, DriverOptions options) {
-        if (options.has(DriverOption.SCHEDULED)) {
+        // With these, the command does not read the messages that the depth counts.
+        if (options.has(DriverOption.SCHEDULED) || options.has(DriverOption.OFFSET)) {
             return new DepthBeforeReading(Optional.empty());
         }
         try {
