@@ -100,7 +100,7 @@ public record ReadRequest(
         return preserving(mode.takes());
     }
 
-    /** A request to keep the messages. {@code removes} says whether the originals are removed, or would be if this were no dry run. */
+    /** As {@link #preserving()}. {@code removes} is true for a dry run of a move too, though that only browses. */
     public ReadRequest preserving(boolean removes) {
         return new ReadRequest(
                 from, mode, span, limit, force, options, notices, removes ? Keeping.ORIGINALS : Keeping.COPIES);

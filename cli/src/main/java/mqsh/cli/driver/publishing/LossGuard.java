@@ -12,7 +12,6 @@ import mqsh.model.ProtocolFieldNames;
 
 /** Stops a publisher before it drops a part of a message that its broker cannot carry. */
 public final class LossGuard {
-
     private final String broker;
     private final PublishRequest request;
     private final Set<String> said = new HashSet<>();
