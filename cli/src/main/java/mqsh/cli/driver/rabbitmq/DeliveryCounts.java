@@ -27,12 +27,12 @@ public final class DeliveryCounts {
     public static AllowedAttempts attempts(long limit, RabbitMqVersion version) {
         return limit == QueueSettings.UNLIMITED
                 ? AllowedAttempts.UNLIMITED
-                : new AllowedAttempts(limit, false, nackIsFree(version));
+                : new AllowedAttempts(limit, false, nackIsFree(version), true);
     }
 
     /** RabbitMQ's default delivery limit, for a queue whose settings cannot be read. */
     public static AllowedAttempts assumed(RabbitMqVersion version) {
-        return new AllowedAttempts(QueueSettings.DEFAULT_DELIVERY_LIMIT, true, nackIsFree(version));
+        return new AllowedAttempts(QueueSettings.DEFAULT_DELIVERY_LIMIT, true, nackIsFree(version), true);
     }
 
     /** The message's failed deliveries. On a first delivery the header was set by the sender, so it is ignored. */

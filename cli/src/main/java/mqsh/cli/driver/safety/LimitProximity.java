@@ -24,6 +24,9 @@ public enum LimitProximity {
      */
     private static final long LEAST_LIMIT_FOR_BATCHES = 4;
 
+    /** Where messages return in turn, those behind a returned one are taken to have failed up to this many times more. */
+    private static final long SPREAD_OF_FAILURES = 16;
+
     public static LimitProximity of(UsedAttempts usedAttempts, AllowedAttempts attempts) {
         if (usedAttempts.failures() == 0 || !attempts.isLimited()) {
             return LOW;
@@ -41,9 +44,19 @@ public enum LimitProximity {
 
     /** Whether more messages may be prefetched after this one. It is stricter if the limit is only assumed. */
     public static boolean allowsBatches(UsedAttempts usedAttempts, AllowedAttempts attempts) {
+
         return of(usedAttempts, attempts) == LOW
+                && !mayPrecedeOneAtItsLimit(usedAttempts, attempts)
                 && attempts.limit() >= LEAST_LIMIT_FOR_BATCHES
                 && !(attempts.assumed() && usedAttempts.failures() > 1 && !usedAttempts.inherited());
+    }
+
+    /** A prefetched message is lost with the connection if it is at its limit, and its count shows only on arrival. */
+    private static boolean mayPrecedeOneAtItsLimit(UsedAttempts usedAttempts, AllowedAttempts attempts) {
+        return attempts.returnsInTurn()
+                && usedAttempts.failures() > 0
+                && !usedAttempts.inherited()
+                && usedAttempts.failures() + SPREAD_OF_FAILURES > attempts.limit();
     }
 
     /** Whether the message must be published anew, because requeueing would destroy it or bring it near its limit. */

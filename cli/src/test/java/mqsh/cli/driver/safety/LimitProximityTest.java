@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.UsedAttempts;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.model.version.RabbitMqVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +44,15 @@ class LimitProximityTest {
         assertThat(LimitProximity.of(usedAttempts, attempts)).isEqualTo(risk);
         assertThat(LimitProximity.allowsBatches(usedAttempts, attempts)).isEqualTo(batches);
         assertThat(LimitProximity.forbidsRequeue(usedAttempts, attempts)).isEqualTo(renewed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 0, true", "5, 1, false", "16, 1, false", "20, 4, true", "20, 5, false"})
+    void aQuorumQueueMayHoldAMessageAtItsLimitBehindOneThatHasFailedLess(long limit, long failures, boolean batches) {
+        for (RabbitMqVersion version : List.of(RabbitMqVersion.V4_0, RabbitMqVersion.V4_3)) {
+            assertThat(LimitProximity.allowsBatches(UsedAttempts.of(failures), DeliveryCounts.attempts(limit, version)))
+                    .isEqualTo(batches);
+        }
     }
 
     @Test
