@@ -75,11 +75,16 @@ final class SockJsTransport implements FrameTransport {
     }
 
     private void listen() {
+        Lines stream = new Lines();
         var unused = http.sendAsync(
                         post("/xhr_streaming", ""),
                         answer -> answer.statusCode() == 200
-                                ? HttpResponse.BodySubscribers.fromLineSubscriber(new Lines(), all -> null, UTF_8, "\n")
+                                ? HttpResponse.BodySubscribers.fromLineSubscriber(stream, all -> null, UTF_8, "\n")
                                 : HttpResponse.BodySubscribers.discarding())
+                // The response is complete once its bytes have arrived, which can be before its last lines are read.
+                .thenCompose(answer -> answer.statusCode() == 200
+                        ? stream.lastLineRead.thenApply(read -> answer)
+                        : CompletableFuture.completedFuture(answer))
                 .whenComplete((answer, error) -> {
                     if (error != null) {
                         end(new IOException(Causes.reason(error), error));
@@ -93,6 +98,8 @@ final class SockJsTransport implements FrameTransport {
 
     /** Asks for a line only when the last has been read, so a slow reader holds the server back. */
     private final class Lines implements Flow.Subscriber<String> {
+        final CompletableFuture<Boolean> lastLineRead = new CompletableFuture<>();
+
         @Override
         public void onSubscribe(Flow.Subscription subscription) {
             lines = subscription;
@@ -116,8 +123,10 @@ final class SockJsTransport implements FrameTransport {
                 if (line.startsWith("c[")) {
                     throw new IOException("the server closed it with " + line.substring(1));
                 }
-                if (line.equals("o")) {
-                    opened.complete(true);
+                if (line.equals("o") && !opened.complete(true)) {
+                    // The server has begun a new session, which has no subscriptions.
+                    throw new IOException(
+                            "the server forgot the SockJS session, as it does when it is not read for a while");
                 }
                 requireNonNull(lines).request(1);
             } catch (IOException e) {
@@ -125,12 +134,15 @@ final class SockJsTransport implements FrameTransport {
             }
         }
 
-        /** The future of the request reports both errors and completion. */
         @Override
-        public void onError(Throwable error) {}
+        public void onError(Throwable error) {
+            lastLineRead.completeExceptionally(error);
+        }
 
         @Override
-        public void onComplete() {}
+        public void onComplete() {
+            lastLineRead.complete(true);
+        }
     }
 
     @Override
