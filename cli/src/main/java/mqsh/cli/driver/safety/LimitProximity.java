@@ -24,8 +24,8 @@ public enum LimitProximity {
      */
     private static final long LEAST_LIMIT_FOR_BATCHES = 4;
 
-    /** Where messages return in turn, those behind a returned one are taken to have failed up to this many times more. */
-    private static final long SPREAD_OF_FAILURES = 16;
+    /** Where messages return in turn, a limit this high leaves room to prefetch behind one that has failed only once. */
+    private static final long LEAST_LIMIT_FOR_BATCHES_AFTER_A_FAILURE = 20;
 
     public static LimitProximity of(UsedAttempts usedAttempts, AllowedAttempts attempts) {
         if (usedAttempts.failures() == 0 || !attempts.isLimited()) {
@@ -53,10 +53,8 @@ public enum LimitProximity {
 
     /** A prefetched message is lost with the connection if it is at its limit, and its count shows only on arrival. */
     private static boolean mayPrecedeOneAtItsLimit(UsedAttempts usedAttempts, AllowedAttempts attempts) {
-        return attempts.returnsInTurn()
-                && usedAttempts.failures() > 0
-                && !usedAttempts.inherited()
-                && usedAttempts.failures() + SPREAD_OF_FAILURES > attempts.limit();
+        long harmless = attempts.limit() >= LEAST_LIMIT_FOR_BATCHES_AFTER_A_FAILURE ? 1 : 0;
+        return attempts.returnsInTurn() && !usedAttempts.inherited() && usedAttempts.failures() > harmless;
     }
 
     /** Whether the message must be published anew, because requeueing would destroy it or bring it near its limit. */

@@ -47,7 +47,7 @@ class LimitProximityTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"5, 0, true", "5, 1, false", "16, 1, false", "20, 4, true", "20, 5, false"})
+    @CsvSource({"5, 0, true", "5, 1, false", "19, 1, false", "20, 1, true", "20, 2, false", "100, 2, false"})
     void aQuorumQueueMayHoldAMessageAtItsLimitBehindOneThatHasFailedLess(long limit, long failures, boolean batches) {
         for (RabbitMqVersion version : List.of(RabbitMqVersion.V4_0, RabbitMqVersion.V4_3)) {
             assertThat(LimitProximity.allowsBatches(UsedAttempts.of(failures), DeliveryCounts.attempts(limit, version)))
