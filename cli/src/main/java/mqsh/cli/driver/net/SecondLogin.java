@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 /**
  * Finds out why a server closed the connection during the login. ActiveMQ gives no reason if it refuses a login while it
  * is still setting that connection up. So a driver tries once more, and pauses between connecting and logging in.
+ * That also gets past the rare SockJS session that Spring closes with status 1011 as soon as it has opened it.
  */
 public final class SecondLogin {
     private static final Duration SET_UP = Duration.ofMillis(300);

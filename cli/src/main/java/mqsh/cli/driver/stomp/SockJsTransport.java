@@ -3,6 +3,7 @@ package mqsh.cli.driver.stomp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.http.HttpClient;
@@ -121,7 +122,7 @@ final class SockJsTransport implements FrameTransport {
                     return;
                 }
                 if (line.startsWith("c[")) {
-                    throw new IOException("the server closed it with " + line.substring(1));
+                    throw new EOFException("the server closed it with " + line.substring(1));
                 }
                 if (line.equals("o") && !opened.complete(true)) {
                     // The server has begun a new session, which has no subscriptions.
