@@ -19,6 +19,11 @@ import mqsh.stomp.Paths;
  * creates nothing and delivers nothing, and the refusal names what differs from the existing queue.
  */
 record StompQueueProbe(RabbitMqStompDialect dialect, String queue) {
+    /** RabbitMQ says this in place of its reason when the refused channel has already ended. That is rare. */
+    private static final String NO_REASON = "Processing error";
+
+    private static final int MAX_ASKS = 3;
+
     enum Kind {
         MISSING,
         AUTO_DELETE,
@@ -86,6 +91,14 @@ record StompQueueProbe(RabbitMqStompDialect dialect, String queue) {
     }
 
     private String ask(boolean durable, Map<String, String> impossible) {
+        String answer = NO_REASON;
+        for (int asked = 0; asked < MAX_ASKS && answer.equals(NO_REASON); asked++) {
+            answer = askOnce(durable, impossible);
+        }
+        return answer;
+    }
+
+    private String askOnce(boolean durable, Map<String, String> impossible) {
         Frame probe = Frame.of(Command.SUBSCRIBE, "id", "probe", Frame.DESTINATION, Paths.QUEUE + Paths.escape(queue));
         probe.headers()
                 .putAll(Map.of("ack", "client", "prefetch-count", "1", "auto-delete", "false", "exclusive", "false"));
